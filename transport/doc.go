@@ -1,0 +1,2 @@
+// Package transport carries small messages between a game and its server.
+package transport
