@@ -1,7 +1,10 @@
 package netsim
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 	"time"
 )
@@ -39,12 +42,25 @@ func Presets() []string {
 	return names
 }
 
-// Load returns the preset of that name.
+// Load returns the preset of that name, or else a profile that replays the
+// file at that path, which it reads as [ReadTrace] does.
 func Load(presetOrFile string) (Profile, error) {
 	for _, preset := range presets {
 		if preset.name == presetOrFile {
 			return preset.profile, nil
 		}
 	}
-	return Profile{}, fmt.Errorf("netsim: %q is neither a file nor a preset (%s)", presetOrFile, strings.Join(Presets(), ", "))
+	file, err := os.Open(presetOrFile)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errors.ErrUnsupported) { // a browser has no files
+		return Profile{}, fmt.Errorf("netsim: %q is neither a file nor a preset (%s)", presetOrFile, strings.Join(Presets(), ", "))
+	}
+	if err != nil {
+		return Profile{}, fmt.Errorf("netsim: %w", err)
+	}
+	defer file.Close()
+	trace, err := readTrace(file)
+	if err != nil {
+		return Profile{}, fmt.Errorf("netsim: %s: %w", presetOrFile, err)
+	}
+	return Profile{Trace: trace}, nil
 }

@@ -18,6 +18,8 @@ const (
 	maxLatency = 10 * time.Second
 )
 
+var errTooManyRows = fmt.Errorf("the trace is over the limit of %d rows", maxProbes)
+
 // Probe is the fate of one packet.
 type Probe struct {
 	Sent  time.Duration // on the sender's clock
@@ -84,7 +86,7 @@ func (t Trace) admits(p Probe) error {
 	case len(t) == 0:
 		return nil
 	case len(t) == maxProbes:
-		return fmt.Errorf("the trace is over the limit of %d rows", maxProbes)
+		return errTooManyRows
 	case p.Sent < t[len(t)-1].Sent:
 		return fmt.Errorf("the send time goes back by %v: sort the rows by send time", t[len(t)-1].Sent-p.Sent)
 	case p.Sent-t[0].Sent > maxSpan:
