@@ -1,0 +1,55 @@
+package scene
+
+import (
+	"math"
+	"time"
+)
+
+// Never is later than any server time.
+const Never = time.Duration(math.MaxInt64)
+
+// Window is a stream as the systems see it. It belongs to the game's
+// goroutine, and changes only when the client collects or advances.
+type Window[S any] struct {
+	Blend          func(a, b S, t float64) S
+	ReturnHalfLife time.Duration
+
+	Scenes   []Scene[S]    // around the playhead, oldest first
+	Current  int           // the last scene at or before View, or -1
+	View     time.Duration // the server time to draw
+	Now      time.Duration // the frame's local time
+	Epoch    int           // changes when the timeline begins again
+	Revision int           // changes when scenes already lent are no longer right
+
+	// RemoteFrom has the entities that are local, as Never, and those that
+	// lately were, as the first server time that may be drawn.
+	RemoteFrom map[ID]time.Duration
+}
+
+// Withheld reports whether the entity's state at t is not to be drawn, because it is or was local.
+func (w *Window[S]) Withheld(id ID, t time.Duration) bool {
+	if len(w.RemoteFrom) == 0 {
+		return false
+	}
+	from, ok := w.RemoteFrom[id]
+	return ok && t < from
+}
+
+// Anchor returns the scene that says whether an entity exists, or -1 if none
+// does yet. For a remote entity that is the current one. A local entity is
+// never delayed, and one just released waits for the playhead where it is.
+func (w *Window[S]) Anchor(id ID) int {
+	if len(w.RemoteFrom) == 0 {
+		return w.Current
+	}
+	from, ok := w.RemoteFrom[id]
+	if !ok {
+		return w.Current
+	}
+	return max(w.Current, min(UpTo(w.Scenes, from-1), len(w.Scenes)-1))
+}
+
+// Extrapolating reports whether the playhead has run past the newest scene.
+func (w *Window[S]) Extrapolating() bool {
+	return w.Current >= 0 && w.Current == len(w.Scenes)-1 && w.View > w.Scenes[w.Current].Time
+}

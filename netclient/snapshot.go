@@ -1,0 +1,76 @@
+package netclient
+
+import (
+	"math"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/scene"
+)
+
+// ID names an entity within a stream. It is an unsigned 64-bit integer of the server's choosing.
+type ID = scene.ID
+
+// Entity is one entity's part of a snapshot. Only ID and State are required.
+type Entity[S any] struct {
+	ID ID
+	// Life changes when the ID is given to a new entity, or its entity
+	// respawns. The old one is despawned and the new one spawned. It may wrap.
+	Life uint8
+	// Teleports changes when the entity jumps, so that it is not drawn on
+	// the way. It may wrap.
+	Teleports uint8
+	// Ack is the number of the last input applied to State, for a [Predictor].
+	Ack   uint32
+	State S
+}
+
+// Snapshot is the server's word on one stream at one moment.
+type Snapshot[S any] struct {
+	// Time is the server's clock, counted from any start. For ticks, see [TickTime].
+	Time time.Duration
+	// Entities come in any order, each ID once.
+	Entities []Entity[S]
+	// Partial says that an entity left out is unchanged, instead of gone.
+	// Partial snapshots of the same Time add up. What a lost one said is lost
+	// with it, so over a lossy link repeat each change until it is acknowledged.
+	Partial bool
+	// Removed lists the entities that are gone, for a partial snapshot.
+	Removed []ID
+}
+
+// Add appends an entity that needs only its ID and state.
+func (s *Snapshot[S]) Add(id ID, state S) {
+	s.Entities = append(s.Entities, Entity[S]{ID: id, State: state})
+}
+
+// TickTime converts a server's tick number to a [Snapshot]'s time. A rate that
+// is not positive gives a time that [Stream.Push] refuses.
+func TickTime[T ~int | ~int16 | ~int32 | ~int64 | ~uint | ~uint16 | ~uint32 | ~uint64](tick T, perSecond float64) time.Duration {
+	ns := math.Round(float64(tick) * float64(time.Second) / perSecond)
+	if perSecond > 0 && math.Abs(ns) < math.MaxInt64 {
+		return time.Duration(ns)
+	}
+	return scene.Never
+}
+
+// View is what a stream drew in one frame. Sent along with an input, it lets
+// the server rewind to the same picture.
+type View struct {
+	// Time is the server time drawn.
+	Time time.Duration
+	// From and To are the times of the two snapshots used. They are equal when
+	// one was held, and both before Time when the picture was extrapolated.
+	// A View with both zero claims a bare time.
+	From, To time.Duration
+}
+
+// Input is one tick of a player's input.
+type Input[I any] struct {
+	// Seq numbers the inputs, from 1.
+	Seq uint32
+	// Resync says that no earlier input is coming, so the server must not wait for one.
+	Resync bool
+	// View is what the player saw when giving the input.
+	View  View
+	Value I
+}
