@@ -33,7 +33,7 @@ func parseMillis(cell string, mark byte) (time.Duration, error) {
 		number += "." + fraction
 	}
 	value, err := strconv.ParseFloat(number, 64)
-	if err != nil || strings.Trim(number, "+-.0123456789eE") != "" {
+	if err != nil || strings.Contains(whole, ".") || strings.Trim(number, "+-.0123456789eE") != "" {
 		return 0, fmt.Errorf("%.40q is not a number such as 12%c5", cell, mark)
 	}
 	if math.Abs(value) > float64(maxTime/ms) {

@@ -43,9 +43,10 @@ func readPing(text string) (Trace, error) {
 	n := 0
 	for line := range strings.Lines(text) {
 		n++
-		err := log.add(strings.TrimSpace(line), n)
-		cutOff := len(log.replies) > 0 && !strings.HasSuffix(line, "\n") // as when ping is killed
-		if err != nil && !cutOff {
+		if !strings.HasSuffix(line, "\n") && !strings.HasSuffix(strings.TrimSpace(line), "ms") {
+			break // cut off, as when ping is killed
+		}
+		if err := log.add(strings.TrimSpace(line), n); err != nil {
 			return nil, atLine(n, err)
 		}
 		if log.last-log.first >= maxProbes || len(log.replies) > maxProbes {
