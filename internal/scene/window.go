@@ -21,32 +21,41 @@ type Window[S any] struct {
 	Epoch    int           // changes when the timeline begins again
 	Revision int           // changes when scenes already lent are no longer right
 
-	// RemoteFrom has the entities that are local, as Never, and those that
-	// lately were, as the first server time that may be drawn.
-	RemoteFrom map[ID]time.Duration
+	Locals []Local
+}
+
+// Local is an entity that the game moves itself, or did until lately.
+type Local struct {
+	ID ID
+	// After is the newest server time that had arrived when it became local.
+	After time.Duration
+	// Until is the first server time that may be drawn of it; Never while it is local.
+	Until time.Duration
 }
 
 // Withheld reports whether the entity's state at t is not to be drawn, because it is or was local.
 func (w *Window[S]) Withheld(id ID, t time.Duration) bool {
-	if len(w.RemoteFrom) == 0 {
-		return false
-	}
-	from, ok := w.RemoteFrom[id]
-	return ok && t < from
+	return len(w.Locals) > 0 && t < drawnFrom(w.Locals, id)
 }
 
 // Anchor returns the scene that says whether an entity exists, or -1 if none
 // does yet. For a remote entity that is the current one. A local entity is
 // never delayed, and one just released waits for the playhead where it is.
 func (w *Window[S]) Anchor(id ID) int {
-	if len(w.RemoteFrom) == 0 {
-		return w.Current
-	}
-	from, ok := w.RemoteFrom[id]
-	if !ok {
+	from := drawnFrom(w.Locals, id)
+	if from == -Never {
 		return w.Current
 	}
 	return max(w.Current, min(UpTo(w.Scenes, from-1), len(w.Scenes)-1))
+}
+
+func drawnFrom(locals []Local, id ID) time.Duration {
+	for i := range locals { // there are a handful at most
+		if locals[i].ID == id {
+			return locals[i].Until
+		}
+	}
+	return -Never
 }
 
 // Extrapolating reports whether the playhead has run past the newest scene.

@@ -1,0 +1,5 @@
+// Package serial compares sequence numbers that wrap.
+package serial
+
+// After reports whether a comes after b, by less than half of all numbers.
+func After(a, b uint32) bool { return int32(a-b) > 0 }

@@ -1,0 +1,91 @@
+package netclient
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/scene"
+)
+
+// Event is something that happened once on the server, such as a shot.
+type Event[E any] struct {
+	// ID tells apart, and orders, events of the same Time. A repeat has the same ID and Time.
+	ID    uint64
+	Time  time.Duration
+	Value E
+}
+
+// Events fires the events of one type on the delayed timeline: once each, in
+// time order across all of a client's Events, on the first frame whose
+// playhead has reached them. One that arrives late fires on the next frame.
+//
+// An event is dropped, and counted in [Stats], if the game ran no frame for a
+// second after it fell due, as in a hidden tab: nobody wants half a minute of
+// explosions at once. So facts that last belong in a state. A client keeps
+// 4,096 waiting events, and remembers as many fired ones to know repeats by.
+type Events[E any] struct {
+	client  *Client
+	channel int
+	fire    func(Event[E])
+}
+
+// NewEvents adds a kind of event to c. The render system calls fire, with no
+// lock held, after it has spawned the frame's entities and before it despawns any.
+func NewEvents[E any](c *Client, fire func(Event[E])) *Events[E] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.events.channels++
+	return &Events[E]{c, c.events.channels, fire}
+}
+
+// Push schedules an event, from any goroutine. When the queue is full, the
+// event furthest in the future gives way; Push returns an error if that is this one.
+func (e *Events[E]) Push(event Event[E]) error {
+	c := e.client
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var err error
+	switch {
+	case e.fire == nil:
+		err = errors.New("NewEvents was given no function to fire it with")
+	case !scene.ValidTime(event.Time):
+		err = errors.New("its time is out of range")
+	default:
+		key := eventKey{event.Time, event.ID, e.channel}
+		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, &c.counts.EventsDropped)
+	}
+	if err != nil {
+		c.counts.Refused++
+		return fmt.Errorf("netclient: event %d at %v refused: %w", event.ID, event.Time, err)
+	}
+	return nil
+}
+
+// FireEvents fires the events that the playhead has reached. The render system
+// calls it; a game that has one need not.
+func (c *Client) FireEvents() {
+	for range maxEvents { // a handler may push more
+		fire := c.nextEvent()
+		if fire == nil {
+			return
+		}
+		fire()
+	}
+}
+
+func (c *Client) nextEvent() func() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.frame.playing && c.frame.epoch == c.epoch {
+		event, ok := c.events.pop(c.frame.view)
+		if !ok {
+			break
+		}
+		if min(c.frame.now-event.arrived, c.frame.view-event.time) <= staleEvent {
+			return event.fire
+		}
+		c.counts.EventsDropped++
+	}
+	return nil
+}

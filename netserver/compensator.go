@@ -1,0 +1,142 @@
+package netserver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/netclient"
+)
+
+// maxFrames bounds a compensator's history, however fast it is recorded.
+const maxFrames = 4096
+
+// CompensatorConfig sets up a [Compensator]. The zero value works.
+type CompensatorConfig struct {
+	// History is how long frames are kept, up to 4,096 of them. The default is
+	// 1 s, or MaxRewind if that is longer.
+	History time.Duration
+	// MaxRewind is the oldest picture that a client may claim; the default is History.
+	MaxRewind time.Duration
+	// MaxSpan is the furthest apart that the two snapshots of a claim may be;
+	// the default is 500 ms.
+	MaxSpan time.Duration
+	// Extrapolation is the clients' netclient.Config.Extrapolation.
+	Extrapolation time.Duration
+}
+
+// Circle is a body's place and size.
+type Circle struct{ X, Y, Radius float64 }
+
+// Compensator remembers the recent past of one stream's entities.
+type Compensator[S any] struct {
+	config CompensatorConfig
+	blend  func(a, b S, t float64) S
+	body   func(S) Circle
+	frames []scene.Scene[S] // oldest first
+	spare  []scene.Entity[S]
+	stats  RewindStats
+}
+
+// NewCompensator returns an empty compensator. blend must be the function that
+// the clients' stream has. body says where an entity is, and how large.
+func NewCompensator[S any](blend func(a, b S, t float64) S, body func(S) Circle, config CompensatorConfig) (*Compensator[S], error) {
+	if body == nil {
+		return nil, errors.New("netserver: NewCompensator needs a body function")
+	}
+	if min(config.History, config.MaxRewind, config.MaxSpan, config.Extrapolation) < 0 {
+		return nil, fmt.Errorf("netserver: CompensatorConfig has a negative duration: %+v", config)
+	}
+	config.History = cmp.Or(config.History, max(time.Second, config.MaxRewind))
+	config.MaxRewind = cmp.Or(config.MaxRewind, config.History)
+	config.MaxSpan = cmp.Or(config.MaxSpan, 500*time.Millisecond)
+	if config.MaxRewind > config.History || config.History > time.Hour {
+		return nil, fmt.Errorf("netserver: CompensatorConfig.History is %v; it must be from MaxRewind (%v) to an hour", config.History, config.MaxRewind)
+	}
+	return &Compensator[S]{config: config, blend: scene.Blender(blend), body: body}, nil
+}
+
+// Record copies a full snapshot into the history. Record each one that is
+// sent, with the states as the clients decode them. One of the same time as the
+// last replaces it. An earlier one, a partial one or an ID twice is an error,
+// and leaves the history as it was.
+func (c *Compensator[S]) Record(snapshot netclient.Snapshot[S]) error {
+	if err := c.record(snapshot); err != nil {
+		return fmt.Errorf("netserver: snapshot at %v not recorded: %w", snapshot.Time, err)
+	}
+	return nil
+}
+
+func (c *Compensator[S]) record(snapshot netclient.Snapshot[S]) error {
+	newest, recorded := c.Newest()
+	switch {
+	case snapshot.Partial || len(snapshot.Removed) > 0:
+		return errors.New("it must list every entity, and no removals")
+	case !scene.ValidTime(snapshot.Time):
+		return errors.New("its time is out of range")
+	case recorded && snapshot.Time < newest:
+		return fmt.Errorf("%v is recorded already; call Clear if the clock has begun again", newest)
+	}
+	c.spare = c.spare[:0]
+	for _, e := range snapshot.Entities {
+		c.spare = append(c.spare, scene.Entity[S](e))
+	}
+	if err := scene.Sort(c.spare); err != nil {
+		return err
+	}
+	frame := scene.Scene[S]{Time: snapshot.Time, Entities: c.spare}
+	c.spare = nil
+	if recorded && snapshot.Time == newest {
+		c.drop(len(c.frames) - 1)
+	}
+	c.frames = append(c.frames, frame)
+	// One frame from before the history stays, to blend from.
+	for len(c.frames) > maxFrames || len(c.frames) > 1 && c.frames[1].Time <= frame.Time-c.config.History {
+		c.drop(0)
+	}
+	return nil
+}
+
+func (c *Compensator[S]) drop(i int) {
+	c.spare = c.frames[i].Entities
+	c.frames = slices.Delete(c.frames, i, i+1)
+}
+
+// Forget takes an entity out of the whole history, as when its player leaves.
+func (c *Compensator[S]) Forget(id netclient.ID) {
+	for i := range c.frames {
+		frame := &c.frames[i]
+		if e, next := frame.Find(id, 0); e != nil {
+			frame.Entities = slices.Delete(frame.Entities, next-1, next)
+		}
+	}
+}
+
+// Clear empties the history, as for a new round.
+func (c *Compensator[S]) Clear() { c.frames = nil }
+
+// Oldest returns the time of the oldest frame, or false if there is none.
+func (c *Compensator[S]) Oldest() (time.Duration, bool) {
+	if len(c.frames) == 0 {
+		return 0, false
+	}
+	return c.frames[0].Time, true
+}
+
+// Newest returns the time of the newest frame, or false if there is none.
+func (c *Compensator[S]) Newest() (time.Duration, bool) {
+	if len(c.frames) == 0 {
+		return 0, false
+	}
+	return c.frames[len(c.frames)-1].Time, true
+}
+
+// Clamp returns the time nearest to t that a client may claim.
+func (c *Compensator[S]) Clamp(t time.Duration) time.Duration {
+	oldest, _ := c.Oldest()
+	newest, _ := c.Newest()
+	return max(oldest, newest-c.config.MaxRewind, min(t, newest))
+}

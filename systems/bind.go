@@ -1,0 +1,104 @@
+package systems
+
+import (
+	"fmt"
+
+	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/netclient"
+)
+
+// World is what the systems need of an ECS world whose entities are E, and are
+// reached through entries R. A donburi.World is one as it stands.
+type World[E comparable, R any] interface {
+	Valid(entity E) bool
+	Entry(entity E) R
+}
+
+// Binding ties one stream to one world.
+type Binding[E comparable] struct {
+	sys    *Systems
+	shut   *bool
+	entity func(netclient.ID) (E, bool)
+}
+
+// Bind has sys keep the entities of stream in the game's world:
+//
+//   - buffer returns an entry's InterpolationBuffer component;
+//   - spawn creates an entity that has one, when the playhead reaches its
+//     first snapshot. It is called for local entities too, and may return one
+//     that the game has made already;
+//   - set writes the state to draw, in each Render, for remote entities only;
+//   - despawn removes the entity, with any children.
+//
+// The game may remove a bound entity itself. It is then left alone, and its ID
+// is not spawned again until its next life.
+//
+// A nil argument, or a spawned entity with no buffer, is a fault in the
+// program and not in its input: it panics with a message that says so.
+func Bind[S any, E comparable, R any](
+	sys *Systems, stream *netclient.Stream[S], world World[E, R],
+	buffer func(R) *components.InterpolationBuffer[S],
+	spawn func(netclient.Entity[S]) E, set func(R, S), despawn func(R),
+) *Binding[E] {
+	if sys == nil || stream == nil || world == nil || buffer == nil || spawn == nil || set == nil || despawn == nil {
+		panic("systems.Bind: an argument is nil; it needs the systems, a stream, a world and all four functions")
+	}
+	r := newRoster(sys, stream, &bound[S, E, R]{world, buffer, spawn, set, despawn})
+	return &Binding[E]{sys, &r.shut, func(id netclient.ID) (entity E, ok bool) {
+		if m := r.find(id); m != nil && world.Valid(m.handle) {
+			return m.handle, true
+		}
+		return entity, false
+	}}
+}
+
+// Entity returns the entity that stands for id at the playhead.
+func (b *Binding[E]) Entity(id netclient.ID) (E, bool) { return b.entity(id) }
+
+// Close despawns the binding's entities and lets go of the world. For a level
+// change, close it and bind the stream to the new world: every live entity is
+// there on the next frame. Called from a callback, it despawns when the system ends.
+func (b *Binding[E]) Close() {
+	*b.shut = true
+	b.sys.sweep()
+}
+
+// bound is the home in which a handle is an entity of the game's world. Entries
+// and component pointers go stale, and asking for a dead entity's entry harms a
+// live one, so each use starts again from Valid.
+type bound[S any, E comparable, R any] struct {
+	world    World[E, R]
+	bufferOf func(R) *components.InterpolationBuffer[S]
+	create   func(netclient.Entity[S]) E
+	set      func(R, S)
+	remove   func(R)
+}
+
+func (b *bound[S, E, R]) spawn(e netclient.Entity[S]) E {
+	entity := b.create(e)
+	defer func() {
+		if cause := recover(); cause != nil {
+			panic(fmt.Sprintf("systems.Bind: the entity spawned for ID %d has no InterpolationBuffer component; create it with one (%v)", e.ID, cause))
+		}
+	}()
+	if b.world.Valid(entity) {
+		b.bufferOf(b.world.Entry(entity)).Clear()
+	}
+	return entity
+}
+
+func (b *bound[S, E, R]) buffer(entity *E) *components.InterpolationBuffer[S] {
+	if !b.world.Valid(*entity) {
+		return nil
+	}
+	return b.bufferOf(b.world.Entry(*entity))
+}
+
+// show follows buffer, which has just found the entity valid.
+func (b *bound[S, E, R]) show(entity *E, state S) { b.set(b.world.Entry(*entity), state) }
+
+func (b *bound[S, E, R]) despawn(entity *E) {
+	if b.world.Valid(*entity) {
+		b.remove(b.world.Entry(*entity))
+	}
+}

@@ -1,0 +1,61 @@
+package systems
+
+import (
+	"iter"
+
+	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/netclient"
+)
+
+// Store keeps a stream's entities side by side in memory, for a game with no ECS.
+type Store[S any] struct {
+	sys    *Systems
+	roster *roster[S, stored[S]]
+}
+
+type stored[S any] struct {
+	drawn  S
+	buffer components.InterpolationBuffer[S]
+}
+
+// NewStore has sys keep the entities of stream in a new store.
+func NewStore[S any](sys *Systems, stream *netclient.Stream[S]) *Store[S] {
+	return &Store[S]{sys, newRoster(sys, stream, dense[S]{})}
+}
+
+// All yields each remote entity as the last Render left it, in order of ID.
+// Local entities are left out.
+func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
+	return func(yield func(netclient.ID, S) bool) {
+		for i := 0; i < len(s.roster.members); i++ {
+			if m := &s.roster.members[i]; m.handle.buffer.Len() > 0 && !m.gone && !yield(m.id, m.handle.drawn) {
+				return
+			}
+		}
+	}
+}
+
+// Get returns one remote entity as the last Render left it.
+func (s *Store[S]) Get(id netclient.ID) (state S, ok bool) {
+	if m := s.roster.find(id); m != nil && m.handle.buffer.Len() > 0 {
+		return m.handle.drawn, true
+	}
+	return state, false
+}
+
+// Close empties the store for good, as when its peer has left.
+func (s *Store[S]) Close() {
+	s.roster.shut = true
+	s.sys.sweep()
+}
+
+// dense is the home in which a handle is the entity itself.
+type dense[S any] struct{}
+
+func (dense[S]) spawn(e netclient.Entity[S]) stored[S] { return stored[S]{drawn: e.State} }
+
+func (dense[S]) buffer(h *stored[S]) *components.InterpolationBuffer[S] { return &h.buffer }
+
+func (dense[S]) show(h *stored[S], state S) { h.drawn = state }
+
+func (dense[S]) despawn(*stored[S]) {}

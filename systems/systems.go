@@ -1,0 +1,109 @@
+// Package systems has the two systems that make remote entities move smoothly.
+// [Systems.Network] appends samples to each entity's buffer as snapshots
+// arrive, and [Systems.Render] samples the buffers at now minus the delay.
+//
+// The entities live in the game's ECS world, by way of [Bind], or in a [Store].
+// Everything here belongs to the game's goroutine, and calls the game back
+// with no lock held.
+package systems
+
+import (
+	"slices"
+
+	"github.com/netlerp/netlerp/netclient"
+)
+
+// Systems runs the two systems over every stream that is bound or stored.
+type Systems struct {
+	main    *netclient.Client
+	clients []*netclient.Client // main, and those of the layers
+	layers  []layer
+	running bool
+}
+
+// layer is a roster of any state and handle.
+type layer interface {
+	client() *netclient.Client
+	closed() bool
+	appendSamples()
+	spawnArrivals()
+	despawnDeparted()
+	despawnAll()
+	render()
+	rings(yield func(Ring) bool) bool
+}
+
+// New returns the systems for a client. Streams of other clients, such as one
+// for each peer, may be added too; each keeps its own client's delay.
+func New(client *netclient.Client) *Systems {
+	return &Systems{main: client, clients: []*netclient.Client{client}}
+}
+
+// Client returns the client that [New] was given.
+func (s *Systems) Client() *netclient.Client { return s.main }
+
+// Network appends the samples that have arrived. Call it first in Update.
+func (s *Systems) Network() {
+	s.run(func(clients []*netclient.Client, layers []layer) {
+		each(clients, (*netclient.Client).Collect)
+		each(layers, layer.appendSamples)
+	})
+}
+
+// Render moves the playhead, and brings the world to it: it spawns, fires
+// events, despawns, and writes the state of each remote entity. Call it once,
+// first in Draw. It also appends what arrived since Network, for a frame may
+// have no Update.
+func (s *Systems) Render() {
+	s.run(func(clients []*netclient.Client, layers []layer) {
+		each(clients, func(c *netclient.Client) { c.Advance() })
+		each(layers, layer.appendSamples)
+		each(layers, layer.spawnArrivals)
+		each(clients, (*netclient.Client).FireEvents)
+		each(layers, layer.despawnDeparted)
+		each(layers, layer.render)
+	})
+}
+
+// run runs a system, unless a callback of one is calling. What such a callback
+// binds joins in next time, and what it closes is cleared away at the end.
+func (s *Systems) run(system func([]*netclient.Client, []layer)) {
+	if s.running {
+		return
+	}
+	s.running = true
+	defer func() { s.running = false }()
+	system(s.clients, s.layers)
+	for {
+		i := slices.IndexFunc(s.layers, layer.closed)
+		if i < 0 {
+			return
+		}
+		s.layers[i].despawnAll()
+		s.layers = slices.Delete(s.layers, i, i+1)
+		s.listClients()
+	}
+}
+
+// sweep clears away closed layers, as soon as no system is running.
+func (s *Systems) sweep() { s.run(func([]*netclient.Client, []layer) {}) }
+
+func (s *Systems) add(l layer) {
+	s.layers = append(s.layers, l)
+	s.listClients()
+}
+
+func (s *Systems) listClients() {
+	s.clients = []*netclient.Client{s.main}
+	for _, l := range s.layers {
+		if !slices.Contains(s.clients, l.client()) {
+			s.clients = append(s.clients, l.client())
+		}
+	}
+}
+
+func each[T any](items []T, do func(T)) {
+	for _, item := range items {
+		do(item)
+	}
+}
