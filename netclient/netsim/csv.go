@@ -42,12 +42,6 @@ type table struct {
 	send, delay int      // indexes into names
 }
 
-// row is the two cells that matter on a line.
-type row struct {
-	line        int
-	send, delay string
-}
-
 // findHeader reports whether line n names both columns, and how.
 func findHeader(line string, n int) (table, bool) {
 	for _, separator := range ",;\t| " {
@@ -106,61 +100,43 @@ func (t table) read(body string) (Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	mark, err := decimalMark(rows, t.separator)
-	if err != nil {
-		return nil, err
+	if t.separator == ';' {
+		return probesByEither(rows, ',', '.')
 	}
-	trace := make(Trace, 0, len(rows))
-	for _, r := range rows {
-		p, err := r.probe(mark)
-		if err == nil {
-			err = trace.admits(p)
-		}
-		if err != nil {
-			return nil, atLine(r.line, err)
-		}
-		trace = append(trace, p)
-	}
-	return trace, nil
+	return probesByEither(rows, '.', ',')
 }
 
-// rows returns the rows that are not blank, stopping at one too many.
+// rows returns the rows that hold data.
 func (t table) rows(body string) ([]row, error) {
 	var rows []row
 	r := t.reader(body)
-	r.Comment = '#'
-	for len(rows) <= maxProbes {
+	for {
 		cells, err := r.Read()
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
 			return nil, atLine(t.headerLine+broken.StartLine, broken.Err)
 		}
-		if err != nil {
-			break // the end: a string has no other error
+		if errors.Is(err, io.EOF) { // a string has no other error
+			return rows, nil
 		}
 		line, _ := r.FieldPos(0)
 		line += t.headerLine
 		switch filled := len(tidy(cells)); {
-		case filled == 0:
+		case t.isRemark(cells[:filled]):
 		case filled > len(t.names):
 			return nil, atLine(line, fmt.Errorf("%d cells under %d column names: name every column, and quote numbers that contain %q", filled, len(t.names), t.separator))
 		case len(cells) <= max(t.send, t.delay):
 			return nil, atLine(line, fmt.Errorf("the row is cut short: want a cell for %s and one for %s, empty if the packet was lost", sendColumn, delayColumn))
+		case len(rows) == maxProbes:
+			return nil, atLine(line, errTooManyRows)
 		default:
 			rows = append(rows, row{line, cells[t.send], cells[t.delay]})
 		}
 	}
-	return rows, nil
 }
 
-func (r row) probe(mark byte) (p Probe, err error) {
-	if p.Sent, err = parseMillis(r.send, mark); err != nil {
-		return p, fmt.Errorf("%s %w", sendColumn, err)
-	}
-	if p.Lost = r.delay == ""; p.Lost {
-		return p, nil
-	}
-	if p.Delay, err = parseMillis(r.delay, mark); err != nil {
-		return p, fmt.Errorf("%s %w; for a lost packet, leave it empty", delayColumn, err)
-	}
-	return p, nil
+// isRemark knows blank rows, comments, a row of units and a Markdown fence.
+// A comment needs its space, or a spreadsheet's #N/A would pass for one.
+func (t table) isRemark(cells []string) bool {
+	return len(cells) == 0 || cells[0] == "#" || strings.HasPrefix(cells[0], "# ") || cells[0] == "```" ||
+		t.send < len(cells) && strings.Trim(cells[t.send], "[]()") == "ms"
 }

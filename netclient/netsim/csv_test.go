@@ -99,6 +99,7 @@ func TestTracesAsPeopleSaveThemReadAsCleanOnes(t *testing.T) {
 		"thousands":          "send_ms,delay_ms\n0,21.5\n500,\n\"1,000\",-2\n",
 		"European thousands": "send_ms;delay_ms\n0;21,500\n500,0;\n1.000;−2\n",
 		"spaced thousands":   "send_ms;delay_ms\n0;21,5\n500;\n1\u00a0000;-2\n",
+		"units":              "```csv\nsend_ms,delay_ms\n(ms),(ms)\n0 ms,21.5ms\n500 ms,\n1000 ms,-2 ms\n```\n",
 		"exponents":          "send_ms,delay_ms\n0,2.15E+01\n5e2,\n+1000.,-2.0\n",
 		"long decimals":      "send_ms,delay_ms\n0,21.499999999999996\n500,\n1000,-2\n",
 	} {
@@ -106,10 +107,16 @@ func TestTracesAsPeopleSaveThemReadAsCleanOnes(t *testing.T) {
 	}
 }
 
+func TestTheOrderOfSendTimesTellsThousandsFromDecimals(t *testing.T) {
+	want := netsim.Trace{{Sent: 980 * ms}, {Sent: time.Second}}
+	same(t, read(t, "send_ms,delay_ms\n980,0\n\"1,000\",0\n"), want)
+	same(t, read(t, "send_ms\tdelay_ms\n980\t0\n1.000\t0\n"), want)
+}
+
 func TestBrokenTracesNameTheLineAndTheCause(t *testing.T) {
 	const start = "title\nsend_ms,delay_ms\n0,1.5\n\n"
 	for text, want := range map[string]string{
-		" \n":                              "the trace is empty",
+		"\n\n":                             "the trace is empty",
 		"\n0,20\n33,21\n":                  "line 2: want a header",
 		"send_ms,delay_s\n0,1\n":           "line 1: want a header",
 		"send_ms,delay_ms,Delay_ms\n":      "line 1: two columns",
@@ -120,6 +127,7 @@ func TestBrokenTracesNameTheLineAndTheCause(t *testing.T) {
 		start + "10,fast\n":                `line 5: delay_ms "fast" is not a number`,
 		start + "10,NaN\n":                 `line 5: delay_ms "NaN" is not a number`,
 		start + "10,0x1p4\n":               `line 5: delay_ms "0x1p4" is not a number`,
+		start + "#N/A,1\n":                 `line 5: send_ms "#N/A" is not a number`,
 		start + "Inf,1\n":                  `line 5: send_ms "Inf" is not a number`,
 		start + ",1\n":                     `line 5: send_ms "" is not a number`,
 		start + "10,1e300\n":               `line 5: delay_ms "1e300" is beyond the limit`,

@@ -24,7 +24,8 @@ func formatMillis(d time.Duration) string {
 
 // parseMillis reads a number of milliseconds whose decimal mark is mark.
 func parseMillis(cell string, mark byte) (time.Duration, error) {
-	whole, fraction, _ := strings.Cut(strings.Replace(cell, "−", "-", 1), string(mark))
+	bare := strings.TrimSpace(strings.TrimSuffix(cell, "ms"))
+	whole, fraction, _ := strings.Cut(strings.Replace(bare, "−", "-", 1), string(mark))
 	if strings.Trim(whole, "+-0123456789") != "" && grouped.MatchString(whole) {
 		whole = strings.Map(keepInteger, whole)
 	}
@@ -63,33 +64,4 @@ func keepInteger(r rune) rune {
 		return r
 	}
 	return -1
-}
-
-// decimalMark decides between the point and the comma for a whole file. The
-// first number that can be read in only one way settles it. Where all are like
-// 1,234, the mark must be the one that goes with the file's separator.
-func decimalMark(rows []row, separator rune) (byte, error) {
-	usual := byte('.')
-	if separator == ';' {
-		usual = ','
-	}
-	var doubt error
-	for _, r := range rows {
-		for _, cell := range []string{r.send, r.delay} {
-			if !strings.ContainsAny(cell, ".,") {
-				continue
-			}
-			_, asPoint := parseMillis(cell, '.')
-			_, asComma := parseMillis(cell, ',')
-			switch {
-			case asPoint == nil && asComma != nil:
-				return '.', nil
-			case asPoint != nil && asComma == nil:
-				return ',', nil
-			case asPoint == nil && doubt == nil && strings.IndexByte(cell, usual) < 0:
-				doubt = atLine(r.line, fmt.Errorf("%q could have decimals or thousands: save it without thousands separators, or with another number of decimals", cell))
-			}
-		}
-	}
-	return usual, doubt
 }

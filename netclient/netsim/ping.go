@@ -156,5 +156,5 @@ func (l *pingLog) trace() (Trace, error) {
 
 // scale is n intervals, or at least more than a trace may span: it cannot overflow.
 func scale(interval time.Duration, n int) time.Duration {
-	return interval * min(time.Duration(n), maxSpan/max(interval, 1)+1)
+	return interval * time.Duration(min(int64(n), int64(maxSpan/max(interval, 1))+1))
 }

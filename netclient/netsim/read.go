@@ -62,11 +62,12 @@ func parse(text string) (Trace, error) {
 			return t.read(rest)
 		}
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	rest = strings.TrimLeft(text, " \t\n")
+	first, _, _ := strings.Cut(rest, "\n")
 	if first == "" {
 		return nil, errors.New("the trace is empty")
 	}
-	n = 1 + strings.Count(text[:strings.Index(text, first)], "\n")
+	n = 1 + strings.Count(text[:len(text)-len(rest)], "\n")
 	return nil, atLine(n, fmt.Errorf("want a header with the columns %s and %s, or the output of ping -D; found %.40q", sendColumn, delayColumn, first))
 }
 

@@ -65,9 +65,10 @@ func (r *Recorder) Trace() Trace {
 	for i, p := range arrived {
 		if i > 0 {
 			last, room := arrived[i-1].Sent, maxProbes-len(trace)-len(arrived[i:])
-			missing := time.Duration(min(arrived.missingBefore(i), room))
+			missing := min(arrived.missingBefore(i), room)
+			step := (p.Sent - last) / time.Duration(missing+1)
 			for k := range missing {
-				trace = append(trace, Probe{Sent: last + (p.Sent-last)/(missing+1)*(k+1), Lost: true})
+				trace = append(trace, Probe{Sent: last + step*time.Duration(k+1), Lost: true})
 			}
 		}
 		trace = append(trace, Probe{Sent: p.Sent, Delay: p.Delay - floor})

@@ -11,10 +11,10 @@ import (
 )
 
 // record has snapshots with these stamps, in ms, all arrive after the same delay.
-func record(stamps ...time.Duration) netsim.Trace {
+func record(stamps ...int) netsim.Trace {
 	var r netsim.Recorder
 	for _, stamp := range stamps {
-		r.Record(stamp*ms, stamp*ms+7)
+		r.Record(time.Duration(stamp)*ms, time.Duration(stamp+7)*ms)
 	}
 	return r.Trace()
 }
@@ -54,8 +54,8 @@ func TestGapsOfWholeIntervalsAreLosses(t *testing.T) {
 }
 
 func TestAChangeOfSendRateIsNoLoss(t *testing.T) {
-	stamps := []time.Duration{0}
-	for _, gap := range slices.Concat(slices.Repeat([]time.Duration{10}, 200), slices.Repeat([]time.Duration{50}, 40)) {
+	stamps := []int{0}
+	for _, gap := range slices.Concat(slices.Repeat([]int{10}, 200), slices.Repeat([]int{50}, 40)) {
 		stamps = append(stamps, stamps[len(stamps)-1]+gap)
 	}
 	same(t, lostStamps(record(stamps...)), nil)
@@ -81,8 +81,8 @@ func TestALongStallIsRecordedAsItWas(t *testing.T) {
 
 func TestRecorderKeepsTheNewestWithinItsLimits(t *testing.T) {
 	var r netsim.Recorder
-	for i := range time.Duration(100_500) {
-		r.Record(i*ms, i*ms)
+	for at := time.Duration(0); at < 100_500*ms; at += ms {
+		r.Record(at, at)
 	}
 	trace := r.Trace()
 	testkit.Equal(t, "probes", len(trace), 100_000)
@@ -96,10 +96,10 @@ func TestRecorderKeepsTheNewestWithinItsLimits(t *testing.T) {
 func TestRecorderIsSafeForConcurrentUse(t *testing.T) {
 	var r netsim.Recorder
 	var group sync.WaitGroup
-	for g := range time.Duration(4) {
+	for g := range 4 {
 		group.Go(func() {
-			for i := range time.Duration(50) {
-				r.Record((4*i+g)*ms, (4*i+g)*ms)
+			for i := range 50 {
+				r.Record(time.Duration(4*i+g)*ms, 0)
 				r.Trace()
 			}
 		})
