@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+const (
+	maxChartLinks = 8
+
+	chartWidth   vg.Length = 860
+	tradeWidth   vg.Length = 280 // of the right-hand panels
+	rowHeight    vg.Length = 190
+	headerHeight vg.Length = 58
+	margin       vg.Length = 14
+	chartDPI               = 144
+)
+
+var (
+	ink   = color.Gray{0x26}
+	muted = color.Gray{0x66}
+	dots  = color.Gray{0xb4}
+	faint = color.Gray{0xea}
+
+	// styles follow the order of policies. The colours are Okabe and Ito's,
+	// which colour-blind readers can tell apart.
+	styles = []struct {
+		color color.Color
+		shape draw.GlyphDrawer
+		width vg.Length
+	}{
+		{color.RGBA{0x00, 0x72, 0xb2, 0xff}, draw.CircleGlyph{}, 1.8},
+		{color.RGBA{0xe6, 0x9f, 0x00, 0xff}, draw.BoxGlyph{}, 0.9},
+		{color.RGBA{0xcc, 0x79, 0xa7, 0xff}, draw.PyramidGlyph{}, 0.9},
+		{color.RGBA{0x00, 0x9e, 0x73, 0xff}, draw.RingGlyph{}, 0.9},
+	}
+)
+
+func checkChart(path string, links int) error {
+	if ext := strings.ToLower(filepath.Ext(path)); ext != ".png" && ext != ".svg" {
+		return fmt.Errorf("-chart %s: want a name that ends in .png or .svg", path)
+	}
+	if links > maxChartLinks {
+		return fmt.Errorf("a chart holds at most %d links, got %d", maxChartLinks, links)
+	}
+	return nil
+}
+
+// saveChart draws a row for each link: lag over time, and lag against hitch.
+func saveChart(path string, results []comparison, price float64) error {
+	height := headerHeight + rowHeight*vg.Length(len(results))
+	var canvas vg.CanvasWriterTo = vgsvg.New(chartWidth, height)
+	if strings.EqualFold(filepath.Ext(path), ".png") {
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(chartWidth, height), vgimg.UseDPI(chartDPI))}
+	}
+	page := draw.New(canvas)
+	page.SetColor(color.White)
+	page.Fill(page.Rectangle.Path())
+	drawHeader(page, price)
+	for i, c := range results {
+		top := headerHeight + rowHeight*vg.Length(i)
+		row := draw.Crop(page, margin, -margin, height-top-rowHeight+margin, -top)
+		overTime(c).Draw(draw.Crop(row, 0, -tradeWidth-2*margin, 0, 0))
+		tradeOff(c).Draw(draw.Crop(row, row.Size().X-tradeWidth, 0, 0, 0))
+	}
+
+	var file bytes.Buffer
+	if _, err := canvas.WriteTo(&file); err != nil {
+		return err
+	}
+	return os.WriteFile(path, file.Bytes(), 0o666)
+}
+
+func drawHeader(page draw.Canvas, price float64) {
+	at := vg.Point{X: margin, Y: page.Max.Y - margin - 4}
+	page.FillText(lettering(15, ink), at, "How far behind the picture runs, and how often it hitches")
+
+	at.Y -= 22
+	label := func(name string, glyph draw.GlyphStyle) {
+		page.DrawGlyph(glyph, vg.Point{X: at.X + 4, Y: at.Y})
+		style := lettering(11, ink)
+		page.FillText(style, vg.Point{X: at.X + 13, Y: at.Y}, name)
+		at.X += style.Width(name) + 32
+	}
+	for i, name := range policies {
+		if name == adaptive {
+			name = fmt.Sprintf("%s (price %v ms)", adaptive, price)
+		}
+		label(name, marker(i))
+	}
+	label("one snapshot's extra delay", draw.GlyphStyle{Color: dots, Radius: 1.5, Shape: draw.CircleGlyph{}})
+}
+
+func marker(policy int) draw.GlyphStyle {
+	return draw.GlyphStyle{Color: styles[policy].color, Radius: 4.5, Shape: styles[policy].shape}
+}
+
+func lettering(size vg.Length, c color.Color) text.Style {
+	return text.Style{
+		Color: c, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
+		YAlign: text.YCenter, Handler: plot.DefaultTextHandler,
+	}
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/netlerp/netlerp/netclient/netsim"
+)
+
+// comparison is every policy's score on one link.
+type comparison struct {
+	Link   string  `json:"link"`
+	Scores []score `json:"scores"` // in the order of policies
+
+	// For a chart only:
+	link  link
+	sweep []score // the adaptive policy at each of sweepPrices
+}
+
+func (l *lab) compare(args []string) error {
+	l.offerPrice()
+	asJSON := l.flags.Bool("json", false, "print JSON in place of the table")
+	chart := l.flags.String("chart", "", "also draw a chart in this .png or .svg `file`")
+	names, err := l.parse(args)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		names = netsim.Presets()
+	}
+	if *chart != "" {
+		if err := checkChart(*chart, len(names)); err != nil {
+			return err
+		}
+	}
+
+	results := make([]comparison, len(names))
+	for i, name := range names {
+		if results[i], err = l.compareOn(name, *chart != ""); err != nil {
+			return err
+		}
+	}
+	if *chart != "" {
+		if err := saveChart(*chart, results, l.price); err != nil {
+			return err
+		}
+	}
+	if *asJSON {
+		encoder := json.NewEncoder(l.out)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(results)
+	}
+	return l.tabulate(results)
+}
+
+func (l *lab) compareOn(name string, charted bool) (comparison, error) {
+	s, err := l.open(name)
+	if err != nil {
+		return comparison{}, err
+	}
+	k, err := l.send(s, l.rate)
+	if err != nil {
+		return comparison{}, err
+	}
+	c := comparison{Link: filepath.Base(s.name), Scores: make([]score, len(policies))}
+	for i, policy := range policies {
+		if c.Scores[i], err = l.score(k, policy, l.price); err != nil {
+			return comparison{}, fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	if charted {
+		c.link, c.sweep = k, make([]score, len(sweepPrices))
+		for i, price := range sweepPrices {
+			if c.sweep[i], err = l.score(k, adaptive, price); err != nil {
+				return comparison{}, err
+			}
+		}
+	}
+	return c, nil
+}
+
+func (l *lab) tabulate(results []comparison) error {
+	table := tabwriter.NewWriter(l.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "link\tpolicy\t lag ms\thitch %\tfreeze ms\t   cost")
+	means := slices.Repeat([]float64{1}, len(policies))
+	for _, c := range results {
+		for i, s := range c.Scores {
+			fmt.Fprintf(table, "%s\t%s\t%7.1f\t%7.2f\t%9.0f\t%7.1f\n", c.Link, s.Policy, s.Lag, s.Hitch, s.Freeze, s.Cost)
+			means[i] *= math.Pow(s.Cost, 1/float64(len(results)))
+		}
+	}
+	if len(results) > 1 {
+		for i, policy := range policies {
+			fmt.Fprintf(table, "geometric mean\t%s\t\t\t\t%7.1f\n", policy, means[i])
+		}
+	}
+	fmt.Fprintf(table, "\ncost = lag + %v × hitch; lower is better\n", l.price)
+	return table.Flush()
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/netlerp/netlerp/netclient/netsim"
+)
+
+const maxSnapshots = 1_000_000
+
+// source is a link as the user named it: a model, or a recording.
+type source struct {
+	name string
+	netsim.Profile
+}
+
+// link is the fate of each snapshot of one stream.
+type link struct {
+	origin    time.Duration // the first send time, from which the others count
+	snapshots netsim.Trace
+	arrivals  []netsim.Probe // the snapshots that arrive, in the order that they do
+}
+
+func (l *lab) open(name string) (source, error) {
+	if name == "-" {
+		trace, err := netsim.ReadTrace(l.stdin)
+		return source{"stdin", netsim.Profile{Trace: trace}}, err
+	}
+	profile, err := netsim.Load(name)
+	return source{name, profile}, err
+}
+
+// send streams snapshots over s. A rate of 0 takes a recording's rows for them.
+func (l *lab) send(s source, rate float64) (link, error) {
+	snapshots := slices.Clone(s.Trace)
+	var err error
+	switch {
+	case s.Trace == nil:
+		snapshots, err = simulate(s.Profile, l.seed, l.duration, cmp.Or(rate, defaultRate))
+	case rate > 0:
+		snapshots, err = resample(s.Trace, rate)
+	}
+	if err != nil {
+		return link{}, fmt.Errorf("%s: %w", s.name, err)
+	}
+
+	k := link{origin: snapshots[0].Sent, snapshots: snapshots}
+	for i := range snapshots {
+		if snapshots[i].Sent -= k.origin; !snapshots[i].Lost {
+			k.arrivals = append(k.arrivals, snapshots[i])
+		}
+	}
+	if len(k.arrivals) == 0 {
+		return link{}, fmt.Errorf("%s: every snapshot is lost at this rate", s.name)
+	}
+	slices.SortStableFunc(k.arrivals, func(a, b netsim.Probe) int { return cmp.Compare(a.Sent+a.Delay, b.Sent+b.Delay) })
+	return k, nil
+}
+
+// tick is the time of the nth of so many events a second. It is worked out
+// afresh for each n, so that rounding does not add up.
+func tick(n int, perSecond float64) time.Duration {
+	return time.Duration(math.Round(float64(n) * float64(time.Second) / perSecond))
+}
+
+// schedule lays out the snapshots of a span, all lost so far.
+func schedule(span time.Duration, rate float64) (netsim.Trace, error) {
+	if n := span.Seconds() * rate; n < 1 || n >= maxSnapshots {
+		return nil, fmt.Errorf("%v at %v a second is %d snapshots, want 2 to %d", span, rate, int(n)+1, maxSnapshots)
+	}
+	var snapshots netsim.Trace
+	for n := 0; tick(n, rate) <= span; n++ {
+		snapshots = append(snapshots, netsim.Probe{Sent: tick(n, rate), Lost: true})
+	}
+	return snapshots, nil
+}
+
+// resample gives each snapshot the fate of the latest probe sent no later.
+func resample(probes netsim.Trace, rate float64) (netsim.Trace, error) {
+	snapshots, err := schedule(probes.Span(), rate)
+	start := probes[0].Sent
+	for i := range snapshots {
+		sent := start + snapshots[i].Sent
+		for len(probes) > 1 && probes[1].Sent <= sent {
+			probes = probes[1:]
+		}
+		snapshots[i] = netsim.Probe{Sent: sent, Delay: probes[0].Delay, Lost: probes[0].Lost}
+	}
+	return snapshots, err
+}
+
+func simulate(p netsim.Profile, seed uint64, span time.Duration, rate float64) (netsim.Trace, error) {
+	snapshots, err := schedule(span, rate)
+	if err != nil {
+		return nil, err
+	}
+	wire, err := netsim.NewLink[*netsim.Probe](p, seed)
+	if err != nil {
+		return nil, err
+	}
+	receive := func(now time.Duration) {
+		for at, s := range wire.Receive(now) {
+			s.Delay, s.Lost = at-s.Sent, false
+		}
+	}
+	for i, s := range snapshots {
+		receive(s.Sent)
+		wire.Send(s.Sent, &snapshots[i])
+	}
+	receive(math.MaxInt64)
+	return snapshots, nil
+}
+
+// describe sums the link up in a way that no offset between clocks affects.
+func (k link) describe() string {
+	floor, extra := k.snapshots.Floor(), make([]time.Duration, len(k.arrivals))
+	for i, a := range k.arrivals {
+		extra[i] = a.Delay - floor
+	}
+	slices.Sort(extra)
+	percentile := func(p int) float64 { return millis(extra[(len(extra)-1)*p/100]) }
+	return fmt.Sprintf("%d snapshots in %.1f s, %.1f a second, %.2f%% lost\n"+
+		"delay beyond the smallest: median %.1f ms, 99th percentile %.1f ms, worst %.1f ms",
+		len(k.snapshots), k.snapshots.Span().Seconds(), rateOf(k.snapshots), 100-100*float64(len(k.arrivals))/float64(len(k.snapshots)),
+		percentile(50), percentile(99), percentile(100))
+}
+
+func rateOf(t netsim.Trace) float64 { return float64(len(t)-1) / t.Span().Seconds() }

@@ -1,0 +1,66 @@
+// Netlab plays network traces through the real client under a virtual clock,
+// to show how much lag and hitch a player would get.
+//
+// Usage:
+//
+//	netlab replay  [flags] LINK      one policy on one link
+//	netlab compare [flags] [LINK...] every policy, as a table, JSON or a chart
+//	netlab advise  [flags] LINK      the settings that suit a link
+//
+// A LINK is a preset, a CSV trace, the output of ping -D, or - for standard input.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/netlerp/netlerp/netclient/netsim"
+)
+
+var usage = `netlab plays network traces through the netlerp client.
+
+  netlab replay  [flags] LINK       one policy on one link
+  netlab compare [flags] [LINK...]  every policy, as a table, JSON or a chart
+  netlab advise  [flags] LINK       the settings that suit a link
+
+A LINK is a CSV file of send_ms,delay_ms, the output of ping -D, - for standard
+input, or a preset: ` + strings.Join(netsim.Presets(), ", ") + `.
+Add -h to a command for its flags.
+`
+
+func main() {
+	if err := run(os.Args[1:], os.Stdin, os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, "netlab:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string, stdin io.Reader, stdout io.Writer) error {
+	if len(args) == 0 {
+		return errors.New("name a command\n\n" + strings.TrimSpace(usage))
+	}
+	out := bufio.NewWriter(stdout) // keeps the first write error for Flush
+	l := newLab(args[0], stdin, out)
+	var err error
+	switch args[0] {
+	case "replay":
+		err = l.replay(args[1:])
+	case "compare":
+		err = l.compare(args[1:])
+	case "advise":
+		err = l.advise(args[1:])
+	case "help", "-h", "-help", "--help":
+		fmt.Fprint(out, usage)
+	default:
+		err = fmt.Errorf("unknown command %q: want replay, compare or advise", args[0])
+	}
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		return err
+	}
+	return out.Flush()
+}
