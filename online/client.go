@@ -1,0 +1,161 @@
+package online
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/transport"
+)
+
+const (
+	dialTimeout            = 10 * time.Second
+	minBackoff, maxBackoff = 200 * time.Millisecond, 5 * time.Second
+)
+
+// ClientConfig adjusts a [Client]. Its zero value works.
+type ClientConfig struct {
+	// Token goes to [ServerConfig.Accept]. It is UTF-8 of at most 800 bytes.
+	Token string
+
+	// Timeout gives up on a connection whose server is silent for this long. Zero means 10 s.
+	Timeout time.Duration
+}
+
+// A Feed tells [Connect] where one channel's data goes. [Stream.Feed] and [Events.Feed] make it.
+type Feed struct {
+	channel  *channel
+	err      error
+	snapshot func(*protocol.Snapshot) error
+	event    func(id uint64, e protocol.Event) error
+}
+
+// A Client keeps a game connected to its server. It works on goroutines of its own, so it stays
+// connected while the game's loop is stopped, as in a hidden tab. It is safe for concurrent use.
+type Client struct {
+	contract contract
+	config   ClientConfig
+	dial     transport.Dialer
+	timeline *netclient.Client
+	feeds    []Feed // by channel
+	cancel   context.CancelCauseFunc
+	done     chan struct{}
+
+	mu       sync.Mutex
+	status   Status
+	session  *session // nil unless Connected
+	outboxes []outbox // by channel
+}
+
+// Connect starts connecting, and returns at once; its error is for mistakes in the arguments.
+// The Client pushes snapshots and events to the feeds as they arrive, and drops those of a
+// channel that has none. The feeds must belong to timeline, which is reset for each connection.
+//
+// After a failure it tries again, first within 200 ms and at most 5 s apart, until it is closed
+// or gets [ErrVersion], [ErrToken] or [ErrKicked].
+func Connect(schema *Schema, dial transport.Dialer, timeline *netclient.Client, config ClientConfig, feeds ...Feed) (*Client, error) {
+	contract, err := schema.contract()
+	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
+	c := &Client{contract: contract, config: config, dial: dial, timeline: timeline, done: make(chan struct{})}
+	c.feeds, c.outboxes = make([]Feed, len(contract.channels)), make([]outbox, len(contract.channels))
+	if err == nil {
+		err = c.setUp(feeds)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("online: %w", err)
+	}
+
+	ctx, cancel := context.WithCancelCause(context.Background())
+	c.cancel = cancel
+	go c.run(ctx)
+	return c, nil
+}
+
+func (c *Client) setUp(feeds []Feed) error {
+	if c.dial == nil || c.timeline == nil {
+		return errors.New("the dialer and the timeline must not be nil")
+	}
+	if c.config.Timeout < 0 {
+		return errors.New("the Timeout must not be negative")
+	}
+	for _, f := range feeds {
+		if err := c.contract.check(f.channel); err != nil {
+			return err
+		}
+		if f.err != nil {
+			return fmt.Errorf("%v: %w", f.channel, f.err)
+		}
+		if c.feeds[f.channel.index].channel != nil {
+			return fmt.Errorf("%v has two feeds", f.channel)
+		}
+		c.feeds[f.channel.index] = f
+	}
+	return checkText("the token", c.config.Token, protocol.MaxToken)
+}
+
+// Close tells the server that the client is leaving, and waits for its goroutines to stop.
+// The error is always nil.
+func (c *Client) Close() error {
+	c.cancel(fmt.Errorf("%w: the client has left", ErrClosed))
+	<-c.done
+	return nil
+}
+
+func (c *Client) run(ctx context.Context) {
+	defer close(c.done)
+	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
+		lasted, err := c.connect(ctx)
+		if final(err) {
+			c.disconnected(Closed, err)
+			return
+		}
+		c.disconnected(Connecting, err)
+		if lasted > maxBackoff {
+			backoff = minBackoff
+		}
+		select {
+		case <-time.After(backoff/2 + rand.N(backoff/2)): // or a restarted server gets all its clients at once
+		case <-ctx.Done():
+			c.disconnected(Closed, context.Cause(ctx))
+			return
+		}
+	}
+}
+
+// connect sees one connection through, and says how long it lasted and why it ended.
+func (c *Client) connect(ctx context.Context) (time.Duration, error) {
+	dialing, cancel := context.WithTimeout(ctx, dialTimeout)
+	conn, err := c.dial(dialing)
+	cancel()
+	if err != nil {
+		return 0, err
+	}
+	s := &session{client: c, link: newLink(ctx, conn)}
+	err = s.link.run(s.receiveLoop, s.sendLoop)
+	return s.link.now(), err
+}
+
+func (c *Client) disconnected(state State, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.session = nil
+	clear(c.outboxes)
+	c.status.State, c.status.Err, c.status.Kind, c.status.RoundTrip = state, err, "", 0
+}
+
+// post changes the outbox of an input that has an entity, and has the result sent.
+func (c *Client) post(input *channel, change func(*outbox)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if o := &c.outboxes[input.index]; o.assigned {
+		change(o)
+		c.session.posted, c.session.postedAt = true, c.session.link.now()
+		c.session.link.wake()
+	}
+}

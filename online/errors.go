@@ -1,0 +1,70 @@
+package online
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/netlerp/netlerp/transport"
+)
+
+// Why a connection ended, for [errors.Is] on [Status.Err] and [Peer.Err]. The error's text gives
+// the details. A client gives up after the first three, and reconnects after any other.
+var (
+	ErrVersion = errors.New("version mismatch") // of the wire format or the Schema
+	ErrToken   = errors.New("token refused")    // by ServerConfig.Accept
+	ErrKicked  = errors.New("kicked")           // by Peer.Kick
+
+	ErrFull     = errors.New("server full")
+	ErrClosed   = errors.New("closed") // by Server.Close or Client.Close
+	ErrTimeout  = errors.New("timed out")
+	ErrProtocol = errors.New("protocol error") // a message was malformed, or a limit passed
+)
+
+// causes are the errors that cross the network. Their texts are part of the wire format.
+var causes = []error{ErrVersion, ErrToken, ErrKicked, ErrFull, ErrClosed, ErrTimeout, ErrProtocol}
+
+func final(err error) bool {
+	return errors.Is(err, ErrVersion) || errors.Is(err, ErrToken) || errors.Is(err, ErrKicked)
+}
+
+func malformed(err error) error { return fmt.Errorf("%w: %w", ErrProtocol, err) }
+
+// reason is what the other end is told of err. Errors without a cause are private.
+func reason(err error) string {
+	for _, cause := range causes {
+		if errors.Is(err, cause) {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+// heard turns the other end's reason for closing back into an error that is safe to print.
+func heard(err error) error {
+	closed, ok := errors.AsType[*transport.ClosedError](err)
+	if !ok {
+		return err
+	}
+	text := strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return utf8.RuneError
+	}, closed.Reason)
+	for _, cause := range causes {
+		if detail, ok := strings.CutPrefix(text, cause.Error()+": "); ok {
+			return fmt.Errorf("%w: %s", cause, detail)
+		}
+	}
+	return &transport.ClosedError{Reason: text}
+}
+
+func checkText(what, text string, limit int) error {
+	if len(text) > limit || !utf8.ValidString(text) {
+		return fmt.Errorf("%s must be UTF-8 of at most %d bytes, and has %d", what, limit, len(text))
+	}
+	return nil
+}

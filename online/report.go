@@ -1,0 +1,75 @@
+package online
+
+import (
+	"time"
+
+	"github.com/netlerp/netlerp/internal/protocol"
+)
+
+const (
+	helloInterval = 200 * time.Millisecond
+
+	// reportGap is the least time between reports. It joins the inputs of a frame that runs
+	// several ticks, and the acknowledgements of a frame's fragments.
+	reportGap = 8 * time.Millisecond
+
+	// inputGap is how long after one input an acknowledgement waits to travel with the next.
+	inputGap = 40 * time.Millisecond
+
+	// After this much silence, inputs are held back: they would only fill the transport's
+	// queue, and be in the way when the link returns.
+	silence = 3 * keepAlive
+)
+
+func (s *session) sendLoop() error {
+	c := s.client
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	hello := c.contract.hello(c.config.Token).Append(nil)
+	for {
+		messages, wait := [][]byte{hello}, helloInterval
+		c.mu.Lock()
+		if c.session == s {
+			messages, wait = s.reports(s.link.now())
+		}
+		for _, m := range messages {
+			c.status.BytesSent += uint64(len(m))
+		}
+		c.mu.Unlock()
+
+		for _, m := range messages {
+			if err := s.link.send(m); err != nil {
+				return err
+			}
+		}
+		if !s.link.sleep(timer, wait) {
+			return nil
+		}
+	}
+}
+
+// reports returns the messages to send now, and how long it is until more may be due.
+func (s *session) reports(now time.Duration) (messages [][]byte, wait time.Duration) {
+	due := s.sentAt + reportGap
+	switch {
+	case s.posted && now-s.report.Arrived < silence:
+	case s.unreported && s.postedAt > 0:
+		due = max(due, s.postedAt+inputGap)
+	case !s.unreported:
+		return nil, time.Hour // the server's pings set the pace
+	}
+	if now < due {
+		return nil, due - now
+	}
+	s.posted, s.unreported, s.sentAt = false, false, now
+
+	r := s.report
+	r.Held = now - r.Arrived
+	var newest []protocol.Batch
+	r.Batches, newest = batches(s.client.outboxes)
+	messages = append(messages, r.Append(nil))
+	if r.Batches = newest; newest != nil {
+		messages = append(messages, r.Append(nil))
+	}
+	return messages, time.Hour
+}
