@@ -44,7 +44,7 @@ var (
 		{color.RGBA{0x00, 0x72, 0xb2, 0xff}, draw.CircleGlyph{}, 1.8},
 		{color.RGBA{0xe6, 0x9f, 0x00, 0xff}, draw.BoxGlyph{}, 0.9},
 		{color.RGBA{0xcc, 0x79, 0xa7, 0xff}, draw.PyramidGlyph{}, 0.9},
-		{color.RGBA{0x00, 0x9e, 0x73, 0xff}, draw.RingGlyph{}, 0.9},
+		{color.RGBA{0x00, 0x9e, 0x73, 0xff}, diamond{}, 0.9},
 	}
 )
 
@@ -67,13 +67,13 @@ func saveChart(path string, results []comparison, price float64) error {
 	}
 	page := draw.New(canvas)
 	page.SetColor(color.White)
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	drawHeader(page, price)
 	for i, c := range results {
 		top := headerHeight + rowHeight*vg.Length(i)
 		row := draw.Crop(page, margin, -margin, height-top-rowHeight+margin, -top)
 		overTime(c).Draw(draw.Crop(row, 0, -tradeWidth-2*margin, 0, 0))
-		tradeOff(c).Draw(draw.Crop(row, row.Size().X-tradeWidth, 0, 0, 0))
+		tradeOff(c, price).Draw(draw.Crop(row, row.Size().X-tradeWidth, 0, 0, 0))
 	}
 
 	var file bytes.Buffer
@@ -101,10 +101,25 @@ func drawHeader(page draw.Canvas, price float64) {
 		label(name, marker(i))
 	}
 	label("one snapshot's extra delay", draw.GlyphStyle{Color: dots, Radius: 1.5, Shape: draw.CircleGlyph{}})
+
+	note := lettering(9.5, muted)
+	note.XAlign = text.XRight
+	page.FillText(note, vg.Point{X: page.Max.X - margin, Y: at.Y + 8},
+		"Solid: adaptive, at prices from 10 to 500 ms.\nDashed: its cost; all above the line cost more.")
 }
 
 func marker(policy int) draw.GlyphStyle {
 	return draw.GlyphStyle{Color: styles[policy].color, Radius: 4.5, Shape: styles[policy].shape}
+}
+
+// diamond is a fourth solid marker; the library has three.
+type diamond struct{}
+
+func (diamond) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	r := 1.15 * style.Radius
+	c.FillPolygon(style.Color, []vg.Point{
+		{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r},
+	})
 }
 
 func lettering(size vg.Length, c color.Color) text.Style {

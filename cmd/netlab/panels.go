@@ -30,14 +30,13 @@ func overTime(c comparison) *plot.Plot {
 		p.Add(&plotter.Line{XYs: s.curve, LineStyle: draw.LineStyle{Color: styles[i].color, Width: styles[i].width}})
 	}
 	p.X.Min, p.X.Max = 0, c.link.snapshots.Span().Seconds()
-	p.Y.Min, p.Y.Max = 0, 1.05*p.Y.Max
+	p.Y.Min, p.Y.Max = 0, max(1.05*p.Y.Max, 1)
 	return p
 }
 
 // tradeOff plots each policy's lag against its hitch.
-func tradeOff(c comparison) *plot.Plot {
-	p := newPanel("lower left is better; line: price 10 to 500", "hitch, % of the time")
-	p.Title.TextStyle.Font.Size, p.Title.TextStyle.Color, p.Title.Padding = 9.5, muted, 8
+func tradeOff(c comparison, price float64) *plot.Plot {
+	p := newPanel(c.Link+": lower left is better", "hitch, % of the time")
 	p.Y.Label.Text = "mean lag, ms"
 	var sweep plotter.XYs
 	for _, s := range c.sweep {
@@ -48,14 +47,18 @@ func tradeOff(c comparison) *plot.Plot {
 		p.Add(&plotter.Scatter{XYs: plotter.XYs{{X: s.Hitch, Y: s.Lag}}, GlyphStyle: marker(i)})
 	}
 	p.X.Min, p.X.Max = 0, max(1.1*p.X.Max, 0.1)
-	p.Y.Min, p.Y.Max = 0, 1.1*p.Y.Max
+	p.Y.Min, p.Y.Max = 0, max(1.1*p.Y.Max, 1)
+
+	sameCost := plotter.NewFunction(func(hitch float64) float64 { return c.Scores[0].Cost - price*hitch })
+	sameCost.LineStyle = draw.LineStyle{Color: dots, Width: 0.8, Dashes: []vg.Length{3, 3}}
+	p.Add(sameCost)
 	return p
 }
 
 func newPanel(title, xLabel string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, xLabel, "lag, ms"
-	p.Title.TextStyle.Font, p.Title.TextStyle.Color, p.Title.Padding = lettering(13, ink).Font, ink, 4
+	p.Title.TextStyle.Font, p.Title.TextStyle.Color, p.Title.Padding = lettering(12, ink).Font, ink, 4
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		small := lettering(10, muted)
 		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = small.Font, small.Color

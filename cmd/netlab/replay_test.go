@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/netclient"
@@ -89,7 +88,7 @@ func TestAClientsRecordingReplaysItsFrames(t *testing.T) {
 	testkit.Must(t, err)
 
 	var recorder netsim.Recorder
-	testkit.Must(t, play(k, -time.Second/100, 1, netclient.Config{OnArrival: recorder.Record}, func(frame) {}))
+	testkit.Must(t, play(k, 0, 1, netclient.Config{OnArrival: recorder.Record}, func(frame) {}))
 	var recording strings.Builder
 	testkit.Must(t, recorder.Trace().WriteCSV(&recording))
 	_, want := frames(t, original, "")
