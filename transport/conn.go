@@ -18,8 +18,18 @@ const (
 	MaxReason = 123
 )
 
-// ErrTooLarge is wrapped by the error for a message over [MaxMessage] bytes.
-var ErrTooLarge = errors.New("message too large")
+// maxQueue is how many messages may wait for Receive.
+const maxQueue = 256
+
+var (
+	// ErrTooLarge is wrapped by the error for a message over [MaxMessage]
+	// bytes, whether this side or the peer sent it.
+	ErrTooLarge = errors.New("message too large")
+
+	// ErrCertificate is wrapped by the error of a dial that did not trust the
+	// server's certificate. Dialling again will not help.
+	ErrCertificate = errors.New("untrusted server certificate")
+)
 
 // Kind names a way to carry messages.
 type Kind string
@@ -37,13 +47,13 @@ const (
 // any goroutine. Every Conn must be closed, also after an error.
 type Conn interface {
 	// Send sends msg and does not keep it. Under back-pressure it blocks
-	// until ctx ends, which may close the Conn, or until the Conn closes.
+	// until ctx ends or the Conn closes.
 	// A message over MaxMessage bytes gets ErrTooLarge and harms nothing.
 	Send(ctx context.Context, msg []byte) error
 
-	// Receive waits for a message, which the caller then owns. If ctx ends
-	// first, the Conn may close. The error is a *ClosedError once the peer
-	// has closed, and net.ErrClosed once this side has.
+	// Receive waits for a message, which the caller then owns, or for ctx to
+	// end. The error is a *ClosedError if the peer has closed the Conn, and
+	// net.ErrClosed if this side has.
 	Receive(ctx context.Context) ([]byte, error)
 
 	// Close unblocks Send and Receive and tells the peer the reason, cut to
@@ -81,9 +91,6 @@ func (e *ClosedError) Error() string {
 	}
 	return fmt.Sprintf("closed by the peer: %q", e.Reason)
 }
-
-// reasonShutdown is given to the connections that outlive their listener.
-const reasonShutdown = "server shutting down"
 
 func checkSize(msg []byte) error {
 	if len(msg) > MaxMessage {

@@ -4,101 +4,40 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math"
 	"net"
 	"sync"
-)
-
-const (
-	memoryBacklog = 256 // connections that wait for Accept before Dial blocks
-	memoryQueue   = 256 // messages that wait for Receive before Send blocks
 )
 
 // Memory is a [Listener] within one process, for tests and single-player
 // games. It loses nothing, keeps order, starts no goroutine and works inside
 // testing/synctest. Send blocks while 256 messages wait for the peer.
-type Memory struct {
-	backlog chan Conn
-	closed  chan struct{}
-
-	mu   sync.Mutex
-	open map[*memoryConn]struct{} // the server's ends; nil once closed
-}
+type Memory struct{ roster *roster }
 
 // NewMemory returns a Memory that is listening.
-func NewMemory() *Memory {
-	return &Memory{
-		backlog: make(chan Conn, memoryBacklog),
-		closed:  make(chan struct{}),
-		open:    map[*memoryConn]struct{}{},
-	}
-}
+func NewMemory() *Memory { return &Memory{roster: newRoster(math.MaxInt)} }
 
-// Dial is the [Dialer] for m. It does not wait for Accept, unless 256
-// connections already do.
+// Dial is the [Dialer] for m. It does not wait for Accept.
 func (m *Memory) Dial(ctx context.Context) (Conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if isClosed(m.roster.closed) {
+		return nil, fmt.Errorf("transport: dial memory: %w", net.ErrClosed)
+	}
 	client, server := newMemoryPair()
-	server.release = func() {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		delete(m.open, server)
-	}
-	m.mu.Lock()
-	listening := m.open != nil
-	if listening {
-		m.open[server] = struct{}{}
-	}
-	m.mu.Unlock()
-	if listening {
-		select {
-		case m.backlog <- server:
-			return client, nil
-		case <-ctx.Done():
-			server.release()
-			return nil, ctx.Err()
-		case <-m.closed:
-		}
-	}
-	return nil, fmt.Errorf("transport: dial memory: %w", net.ErrClosed)
+	server.release = func() { m.roster.remove(server) }
+	m.roster.admit(server)
+	return client, nil
 }
 
 // Accept implements [Listener].
-func (m *Memory) Accept(ctx context.Context) (Conn, error) {
-	return accept(ctx, m.backlog, m.closed)
-}
+func (m *Memory) Accept(ctx context.Context) (Conn, error) { return m.roster.accept(ctx) }
 
 // Close implements [Listener].
 func (m *Memory) Close() error {
-	m.mu.Lock()
-	open := m.open
-	m.open = nil
-	m.mu.Unlock()
-	if open == nil {
-		return nil
-	}
-	close(m.closed)
-	for c := range open {
-		c.Close(reasonShutdown)
-	}
+	m.roster.close()
 	return nil
-}
-
-func accept(ctx context.Context, backlog <-chan Conn, closed <-chan struct{}) (Conn, error) {
-	select {
-	case <-closed:
-		return nil, net.ErrClosed
-	default:
-	}
-	select {
-	case c := <-backlog:
-		return c, nil
-	case <-closed:
-		return nil, net.ErrClosed
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 type memoryConn struct {
@@ -113,7 +52,7 @@ type memoryConn struct {
 
 func newMemoryPair() (a, b *memoryConn) {
 	end := func() *memoryConn {
-		return &memoryConn{inbox: make(chan []byte, memoryQueue), release: func() {}, closed: make(chan struct{})}
+		return &memoryConn{inbox: make(chan []byte, maxQueue), release: func() {}, closed: make(chan struct{})}
 	}
 	a, b = end(), end()
 	a.peer, b.peer = b, a
@@ -175,13 +114,4 @@ func (c *memoryConn) err() error {
 		return &ClosedError{Reason: c.peer.reason}
 	}
 	return nil
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
 }

@@ -1,0 +1,105 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"syscall/js"
+)
+
+// adapt refuses the options that a browser cannot honour.
+func (d *dialer) adapt() error {
+	switch {
+	case d.TLS != nil || d.ListenPacket != nil:
+		return errors.New("a browser takes neither TLS nor ListenPacket")
+	case d.pin != nil && d.Kind == KindWebSocket:
+		return errors.New("a browser cannot pin a WebSocket's certificate")
+	case d.pin != nil:
+		d.Kind = KindWebTransport
+	}
+	return nil
+}
+
+// get calls fetch itself, since net/http would add megabytes to the game.
+func (d *dialer) get(ctx context.Context, url string) (status int, body string, err error) {
+	request := js.Global().Get("AbortController").New()
+	defer request.Call("abort")
+	options := map[string]any{"signal": request.Get("signal"), "redirect": "error"}
+	resp, err := await(ctx, js.Global().Call("fetch", url, options))
+	if err != nil {
+		return 0, "", fmt.Errorf("get %s: %w (%s)", url, err, hiddenCause)
+	}
+	text, err := await(ctx, resp.Call("text"))
+	if err != nil {
+		return 0, "", fmt.Errorf("get %s: %w", url, err)
+	}
+	body = text.String()
+	return resp.Get("status").Int(), body[:min(len(body), maxReply)], nil
+}
+
+// hiddenCause stands in for what browsers keep from pages.
+const hiddenCause = "server unreachable, certificate untrusted or origin refused: the browser's console says which"
+
+// await waits for a promise.
+func await(ctx context.Context, promise js.Value) (js.Value, error) {
+	var (
+		value             js.Value
+		err               error
+		resolved, refused js.Func
+	)
+	settled := make(chan struct{})
+	settle := func() any {
+		resolved.Release()
+		refused.Release()
+		close(settled)
+		return nil
+	}
+	resolved = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		value = args[0]
+		return settle()
+	})
+	refused = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		err = errors.New(js.Global().Call("String", args[0]).String())
+		return settle()
+	})
+	promise.Call("then", resolved, refused)
+	select {
+	case <-settled:
+		return value, err
+	case <-ctx.Done():
+		return js.Undefined(), ctx.Err()
+	}
+}
+
+// construct calls a global constructor, and returns what it throws as an error.
+func construct(name string, args ...any) (object js.Value, err error) {
+	class := js.Global().Get(name)
+	if class.IsUndefined() {
+		return js.Undefined(), fmt.Errorf("this browser offers this page no %s", name)
+	}
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case js.Error:
+			err = thrown
+		default:
+			panic(thrown)
+		}
+	}()
+	return class.New(args...), nil
+}
+
+var uint8Array = js.Global().Get("Uint8Array")
+
+func toJS(b []byte) js.Value {
+	array := uint8Array.New(len(b))
+	js.CopyBytesToJS(array, b)
+	return array
+}
+
+// fromJS copies no more of a message than shows it to be too large.
+func fromJS(array js.Value) []byte {
+	msg := make([]byte, min(array.Length(), MaxMessage+1))
+	js.CopyBytesToGo(msg, array)
+	return msg
+}

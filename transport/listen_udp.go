@@ -1,0 +1,128 @@
+//go:build !js
+
+package transport
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/webtransport-go"
+)
+
+// maxHeader limits the header of an HTTP request, in bytes.
+const maxHeader = 32 << 10
+
+// A quicHandshake is a QUIC connection that has yet to open its session.
+type quicHandshake struct {
+	conn     *quic.Conn
+	deadline *time.Timer
+}
+
+type quicHandshakeKey struct{}
+
+// A udpSide serves WebTransport.
+type udpSide struct {
+	conns    *quota
+	server   *webtransport.Server
+	listener atomic.Pointer[quic.EarlyListener]
+	serving  sync.WaitGroup
+}
+
+func (l *NetListener) serveUDP(socket net.PacketConn, secure *tls.Config) error {
+	u := &udpSide{conns: newQuota(l.config.MaxConns)}
+	u.server = &webtransport.Server{
+		H3: &http3.Server{
+			Handler:        http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { l.upgradeWebTransport(u.server, w, r) }),
+			ConnContext:    l.beginHandshake,
+			MaxHeaderBytes: maxHeader,
+		},
+		CheckOrigin: func(*http.Request) bool { return true }, // checkOrigin has, and can say why not
+	}
+	endpoint := &quic.Transport{
+		Conn:        socket,
+		ConnContext: u.onAttempt,
+		// Forged senders can then use up no more than half of the quota.
+		VerifySourceAddress: func(net.Addr) bool { return u.conns.halfUsed() },
+	}
+	l.stops = append(l.stops, func() {
+		u.server.Close()
+		endpoint.Close()
+		socket.Close()
+		u.serving.Wait()
+	})
+
+	listener, err := endpoint.ListenEarly(http3.ConfigureTLSConfig(secure), quicConfig(l.config.HandshakeTimeout))
+	if err != nil {
+		return err
+	}
+	u.listener.Store(listener)
+	u.serving.Go(func() {
+		for open := true; open; {
+			open = u.accept(context.Background())
+		}
+	})
+	return nil
+}
+
+// onAttempt runs at a connection's first packet. Its context ends with the connection.
+func (u *udpSide) onAttempt(ctx context.Context, _ *quic.ClientInfo) (context.Context, error) {
+	if !u.conns.take() {
+		return nil, errors.New(reasonFull)
+	}
+	context.AfterFunc(ctx, u.conns.give)
+	// quic-go refuses a connection if 32 wait for Accept, as they do when a crowd
+	// joins a busy machine. So each attempt brings an Accept of its own.
+	if u.listener.Load() != nil {
+		u.serving.Go(func() { u.accept(ctx) })
+	}
+	return ctx, nil
+}
+
+// accept starts to serve one connection, and reports whether there was one.
+func (u *udpSide) accept(ctx context.Context) bool {
+	conn, err := u.listener.Load().Accept(ctx)
+	if err != nil {
+		return false
+	}
+	u.serving.Go(func() {
+		if u.server.ServeQUICConn(conn) != nil {
+			_ = conn.CloseWithError(quic.ApplicationErrorCode(http3.ErrCodeInternalError), "")
+		}
+	})
+	return true
+}
+
+func (l *NetListener) beginHandshake(ctx context.Context, conn *quic.Conn) context.Context {
+	deadline := time.AfterFunc(l.config.HandshakeTimeout, func() {
+		_ = conn.CloseWithError(quicNoError, "handshake timed out")
+	})
+	context.AfterFunc(conn.Context(), func() { deadline.Stop() })
+	return context.WithValue(ctx, quicHandshakeKey{}, quicHandshake{conn, deadline})
+}
+
+func (l *NetListener) upgradeWebTransport(server *webtransport.Server, w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != connectPath {
+		http.NotFound(w, r)
+		return
+	}
+	if !l.checkOrigin(w, r) {
+		return
+	}
+	session, err := server.Upgrade(w, r)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	// Only the first session of a connection, and only in time, stops the deadline.
+	if handshake := r.Context().Value(quicHandshakeKey{}).(quicHandshake); handshake.deadline.Stop() {
+		l.adopt(KindWebTransport, &webTransport{conn: handshake.conn, session: session})
+	}
+}

@@ -1,0 +1,110 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"syscall/js"
+)
+
+const (
+	normalClosure   = 1000
+	abnormalClosure = 1006 // what the browser reports if no close frame came
+)
+
+// A webSocket is the carrier for the browser's WebSocket. That of
+// coder/websocket queues without limit.
+type webSocket struct {
+	socket   js.Value
+	handlers map[string]js.Func
+	inbox    inbox
+	open     context.Context // its cause says why the socket closed
+	shut     context.CancelCauseFunc
+}
+
+func (d *dialer) openWebSocket(ctx context.Context) (carrier, error) {
+	socket, err := construct("WebSocket", d.addr.url("ws", connectPath))
+	if err != nil {
+		return nil, err
+	}
+	socket.Set("binaryType", "arraybuffer")
+	w := &webSocket{socket: socket, handlers: map[string]js.Func{}, inbox: make(inbox, maxQueue)}
+	w.open, w.shut = context.WithCancelCause(context.Background())
+	opened := make(chan struct{})
+	w.handle("onopen", func(js.Value) { close(opened) })
+	w.handle("onmessage", w.onMessage)
+	w.handle("onclose", w.onClose)
+
+	select {
+	case <-opened:
+	case <-w.open.Done():
+		err = errors.New(hiddenCause)
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if !isClosed(opened) {
+		w.abort("")
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *webSocket) handle(name string, handler func(event js.Value)) {
+	w.handlers[name] = js.FuncOf(func(_ js.Value, args []js.Value) any {
+		handler(args[0])
+		return nil
+	})
+	w.socket.Set(name, w.handlers[name])
+}
+
+func (w *webSocket) onMessage(event js.Value) {
+	data := event.Get("data")
+	if data.Type() == js.TypeString {
+		w.inbox.put([]byte(data.String()))
+		return
+	}
+	w.inbox.put(fromJS(uint8Array.New(data)))
+}
+
+func (w *webSocket) onClose(event js.Value) {
+	if code := event.Get("code").Int(); code == abnormalClosure {
+		w.shut(fmt.Errorf("close code %d", code))
+		return
+	}
+	w.shut(&ClosedError{Reason: event.Get("reason").String()})
+}
+
+func (w *webSocket) read() ([]byte, error) {
+	select {
+	case msg := <-w.inbox:
+		return msg, nil
+	case <-w.open.Done():
+	}
+	if len(w.inbox) > 0 {
+		return <-w.inbox, nil
+	}
+	return nil, context.Cause(w.open)
+}
+
+// write drops what the browser would queue without limit: no event says when
+// there is room again.
+func (w *webSocket) write(msg []byte) {
+	const stateOpen = 1
+	if w.socket.Get("readyState").Int() == stateOpen && w.socket.Get("bufferedAmount").Int() < sendBuffer {
+		w.socket.Call("send", toJS(msg))
+	}
+}
+
+// goodbye leaves the waiting to the browser.
+func (w *webSocket) goodbye(reason string) { w.socket.Call("close", normalClosure, reason) }
+
+func (w *webSocket) abort(reason string) {
+	w.goodbye(reason)
+	w.shut(net.ErrClosed)
+	for name, handler := range w.handlers {
+		w.socket.Set(name, js.Null())
+		handler.Release()
+	}
+	clear(w.handlers)
+}

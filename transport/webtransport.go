@@ -1,0 +1,117 @@
+//go:build !js
+
+package transport
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/webtransport-go"
+)
+
+const quicNoError = quic.ApplicationErrorCode(http3.ErrCodeNoError)
+
+func quicConfig(handshakeTimeout time.Duration) *quic.Config {
+	const window = 64 << 10 // streams carry only a request and a goodbye
+	return &quic.Config{
+		EnableDatagrams:                  true,
+		EnableStreamResetPartialDelivery: true,
+		RequireStreamCreditRelease:       true,
+
+		HandshakeIdleTimeout: handshakeTimeout,
+		MaxIdleTimeout:       30 * time.Second,
+		KeepAlivePeriod:      5 * time.Second,
+
+		// The smallest packet that QUIC allows holds MaxMessage.
+		InitialPacketSize:       1200,
+		DisablePathMTUDiscovery: true,
+
+		MaxIncomingStreams:             4,
+		MaxIncomingUniStreams:          8, // HTTP/3 itself takes three
+		InitialStreamReceiveWindow:     window,
+		MaxStreamReceiveWindow:         window,
+		InitialConnectionReceiveWindow: window,
+		MaxConnectionReceiveWindow:     window,
+	}
+}
+
+// A webTransport is the carrier for webtransport-go: one session, alone on its
+// QUIC connection.
+type webTransport struct {
+	conn    *quic.Conn
+	session *webtransport.Session
+	free    func() // closes a client's socket; nil on a server
+}
+
+func (w *webTransport) read() ([]byte, error) {
+	msg, err := w.session.ReceiveDatagram(context.Background())
+	if err != nil {
+		return nil, w.cause()
+	}
+	return msg, nil
+}
+
+// cause says why the session ended, which the error for a datagram does not.
+func (w *webTransport) cause() error {
+	<-w.session.Context().Done()
+	_, err := w.session.OpenStream()
+	if closed, ok := errors.AsType[*webtransport.SessionError](err); ok {
+		if !closed.Remote {
+			return net.ErrClosed
+		}
+		return &ClosedError{Reason: closed.Message}
+	}
+
+	_ = w.conn.CloseWithError(quicNoError, "") // settles the connection's own cause
+	cause := context.Cause(w.conn.Context())
+	closed, ok := errors.AsType[*quic.ApplicationError](cause)
+	switch {
+	case ok && !closed.Remote:
+		return err
+	case ok && closed.ErrorCode == quicNoError:
+		return &ClosedError{Reason: closed.ErrorMessage}
+	}
+	return cause
+}
+
+func (w *webTransport) write(msg []byte) { _ = w.session.SendDatagram(msg) }
+
+// goodbye closes the session, which QUIC repeats if it is lost, and leaves it to
+// the peer to close the connection.
+func (w *webTransport) goodbye(reason string) {
+	_ = w.session.CloseWithError(0, reason)
+	<-w.conn.Context().Done()
+}
+
+// abort gives the reason once more, in a packet that congestion cannot hold up.
+func (w *webTransport) abort(reason string) {
+	_ = w.conn.CloseWithError(quicNoError, reason)
+	if w.free != nil {
+		w.free()
+	}
+}
+
+// A quietSocket takes the buffers that the system grants, and hides the file
+// descriptor by which quic-go would find them short of 7 MB and log a warning.
+// It gives up batching and replying from the right one of several addresses,
+// which only a public server needs.
+type quietSocket struct {
+	net.PacketConn
+	udp *net.UDPConn
+}
+
+func quiet(udp *net.UDPConn) net.PacketConn { return quietSocket{udp, udp} }
+
+func (s quietSocket) SetReadBuffer(size int) error {
+	_ = s.udp.SetReadBuffer(size)
+	return nil
+}
+
+func (s quietSocket) SetWriteBuffer(size int) error {
+	_ = s.udp.SetWriteBuffer(size)
+	return nil
+}
