@@ -39,10 +39,11 @@ func Wrap[F ~float32 | ~float64](a, b, period F, t float64) F {
 	}
 	p := float64(period)
 	x := float64(a) + shortest(float64(b-a), p)*t
-	if wrapped := F(x - p*math.Floor(x/p)); wrapped >= 0 && wrapped < period {
-		return wrapped
+	wrapped := F(x - p*math.Floor(x/p))
+	if wrapped < 0 || wrapped >= period { // rounding took it across the seam
+		return 0
 	}
-	return 0 // rounding took it across the seam
+	return wrapped
 }
 
 // shortest brings a difference to within half a period, and an exact half to the positive side.
