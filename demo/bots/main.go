@@ -1,0 +1,55 @@
+// Bots joins an arena with many headless clients, which fly about and shoot at
+// what they draw, and then prints one line of JSON. docs/demo.md describes its
+// flags and figures.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/netlerp/netlerp/demo/internal/cli"
+	"github.com/netlerp/netlerp/demo/internal/player"
+	"github.com/netlerp/netlerp/transport"
+)
+
+const mostBots = 1000
+
+func main() {
+	n := flag.Int("n", 8, "the number of bots")
+	flags := cli.Flags{Server: cli.Address, Link: "perfect", Duration: 20 * time.Second}
+	flags.Parse()
+	if *n < 1 || *n > mostBots {
+		cli.Misuse(fmt.Errorf("-n is %d; it must be from 1 to %d", *n, mostBots))
+	}
+	if flags.Duration == 0 {
+		cli.Misuse(errors.New("-duration must be more than 0"))
+	}
+	dial, err := player.Dialer(flags)
+	if err != nil {
+		cli.Misuse(err)
+	}
+	if flags.Link != "perfect" { // simulating that one would only cost time
+		link, err := transport.NewSimulator(flags.Profile, 1)
+		cli.Check(err)
+		dial = link.WrapDialer(dial)
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	bots, err := join(dial, *n)
+	cli.Check(err)
+	report, err := play(ctx, bots, flags.Duration)
+	if report.Connected > 0 {
+		cli.Check(json.NewEncoder(os.Stdout).Encode(report))
+	}
+	if err != nil {
+		cli.Check(fmt.Errorf("%s: %w", flags.Server, err))
+	}
+}

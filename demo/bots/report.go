@@ -1,0 +1,62 @@
+package main
+
+import (
+	"math"
+
+	"github.com/netlerp/netlerp/online"
+)
+
+// report is the line of JSON. Rates are for one client, from its first snapshot.
+type report struct {
+	Connected   int `json:"connected"`
+	Disconnects int `json:"disconnects"`
+
+	SnapshotsPerSecond      float64 `json:"snapshots_per_second"`
+	LeastSnapshotsPerSecond float64 `json:"least_snapshots_per_second"`
+	BytesDownPerSecond      float64 `json:"bytes_down_per_second"`
+	BytesUpPerSecond        float64 `json:"bytes_up_per_second"`
+
+	Shots            int `json:"shots"`
+	Hits             int `json:"hits"`
+	ShotsClamped     int `json:"shots_clamped"`
+	RewindMismatches int `json:"rewind_mismatches"`
+}
+
+func summarise(bots []*bot) report {
+	var r report
+	var snapshots, down, up float64
+	least := math.Inf(1)
+	for _, b := range bots {
+		t := b.tally
+		if t.left.Connections == 0 {
+			least = 0
+			continue
+		}
+		r.Connected++
+		r.Disconnects += t.left.Connections
+		if t.left.State == online.Connected {
+			r.Disconnects--
+		}
+		r.Shots, r.Hits = r.Shots+t.shots, r.Hits+t.hits
+		r.ShotsClamped, r.RewindMismatches = r.ShotsClamped+t.clamped, r.RewindMismatches+t.mismatches
+
+		rate := t.perSecond(t.left.Snapshots - t.joined.Snapshots)
+		snapshots, least = snapshots+rate, min(least, rate)
+		down += t.perSecond(t.left.BytesReceived - t.joined.BytesReceived)
+		up += t.perSecond(t.left.BytesSent - t.joined.BytesSent)
+	}
+	n := float64(max(r.Connected, 1))
+	r.SnapshotsPerSecond, r.LeastSnapshotsPerSecond = hundredths(snapshots/n), hundredths(least)
+	r.BytesDownPerSecond, r.BytesUpPerSecond = math.Round(down/n), math.Round(up/n)
+	return r
+}
+
+func (t tally) perSecond(total uint64) float64 {
+	if t.joined.Snapshots == 0 || !t.left.at.After(t.joined.at) {
+		return 0
+	}
+	return float64(total) / t.left.at.Sub(t.joined.at).Seconds()
+}
+
+// hundredths rounds down, so that no figure passes a bar that it missed.
+func hundredths(x float64) float64 { return math.Floor(100*x) / 100 }

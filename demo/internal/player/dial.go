@@ -1,0 +1,17 @@
+package player
+
+import (
+	"fmt"
+
+	"github.com/netlerp/netlerp/demo/internal/cli"
+	"github.com/netlerp/netlerp/transport"
+)
+
+// Dialer returns the dialer for the server that the flags name.
+func Dialer(flags cli.Flags) (transport.Dialer, error) {
+	dial, err := transport.NewDialer(flags.Server, transport.DialConfig{Kind: transport.Kind(flags.Transport), CertificateHash: flags.Pin})
+	if err != nil {
+		return nil, fmt.Errorf("-server: %w", err)
+	}
+	return dial, nil
+}

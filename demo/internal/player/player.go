@@ -1,0 +1,125 @@
+// Package player is the arena's client, less the window. The demo draws it,
+// and each bot plays one.
+package player
+
+import (
+	"slices"
+
+	"github.com/netlerp/netlerp/demo/internal/arena"
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online"
+	"github.com/netlerp/netlerp/systems"
+	"github.com/netlerp/netlerp/transport"
+)
+
+// Config says what happens when the playhead reaches an event. Its zero value works.
+type Config struct {
+	OnShot func(arena.Shot)
+	// OnRuling gets the server's word on a shot of this player's, and what was aimed at.
+	OnRuling func(arena.Ruling, Aim)
+}
+
+// Player is one client. It belongs to the game's goroutine.
+type Player struct {
+	// Raw switches smoothing off: each ship is shown as its latest snapshot has it.
+	Raw bool
+	// TimeOnly has inputs claim a bare time in place of the two snapshots drawn,
+	// as a simpler client's would. The rewind is then wrong where one was lost.
+	TimeOnly bool
+
+	Timeline *netclient.Client
+	Systems  *systems.Systems
+	Conn     *online.Client
+	Own      *netclient.Predictor[arena.Ship, arena.Input]
+
+	ships *netclient.Stream[arena.Ship]
+	fleet fleet
+	aims  aims
+}
+
+// Connect returns at once. The player joins when it can, and again after a drop.
+func Connect(dial transport.Dialer, config Config) (*Player, error) {
+	timeline, err := netclient.New(netclient.Config{})
+	if err != nil {
+		return nil, err
+	}
+	p := &Player{Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
+	p.fleet.bind(p.Systems, p.ships)
+	if p.Own, err = netclient.NewPredictor(p.ships, arena.Step, arena.Same, netclient.PredictorConfig{}); err != nil {
+		return nil, err
+	}
+
+	shots := netclient.NewEvents(timeline, func(e netclient.Event[arena.Shot]) {
+		if config.OnShot != nil {
+			config.OnShot(e.Value)
+		}
+	})
+	rulings := netclient.NewEvents(timeline, func(e netclient.Event[arena.Ruling]) {
+		if aim, ok := p.aims.of(e.Value.Input); ok && config.OnRuling != nil {
+			config.OnRuling(e.Value, aim)
+		}
+	})
+	p.Conn, err = online.Connect(arena.Schema, dial, timeline, online.ClientConfig{},
+		arena.Ships.Feed(p.ships), arena.Shots.Feed(shots), arena.Rulings.Feed(rulings))
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// ID is that of the player's own ship, or 0 while there is none.
+func (p *Player) ID() netclient.ID {
+	if id, ok := arena.Inputs.Entity(p.Conn); ok {
+		return id
+	}
+	return 0
+}
+
+// Step plays one tick of the player's own ship, ahead of the server, and
+// reports whether it fired. Call [Player.Send] after a frame's steps.
+func (p *Player) Step(input arena.Input) (ship arena.Ship, fired bool) {
+	id := p.ID()
+	if id == 0 {
+		p.Own.Release()
+		return ship, false
+	}
+	p.Own.Control(id)
+	before, after := p.Own.Step(input)
+	if pending := p.Own.Pending(); len(pending) > 0 {
+		p.aims.add(p.aim(pending[len(pending)-1]))
+	}
+	return after, arena.Fired(before, after)
+}
+
+// Send sends the inputs that the server has yet to acknowledge.
+func (p *Player) Send() error {
+	pending := p.Own.Pending()
+	for i, input := range pending {
+		if aim, ok := p.aims.of(input.Seq); ok {
+			pending[i].View = aim.view
+		}
+	}
+	return arena.Inputs.SendPending(p.Conn, pending)
+}
+
+// Remotes returns the other living ships, as the last frame showed them.
+func (p *Player) Remotes() []Remote {
+	remotes := make([]Remote, 0, len(p.fleet.ships))
+	for _, s := range p.fleet.ships {
+		if latest, ok := s.latest(); ok {
+			r := Remote{ID: s.id, Ship: s.smoothed, Latest: latest.State}
+			if p.Raw {
+				r.Ship = r.Latest
+			}
+			remotes = append(remotes, r)
+		}
+	}
+	return slices.DeleteFunc(remotes, func(r Remote) bool { return !r.Alive() })
+}
+
+// Remote is another player's ship, or a drone.
+type Remote struct {
+	ID         netclient.ID
+	arena.Ship            // as shown
+	Latest     arena.Ship // the newest sample in its buffer
+}
