@@ -33,21 +33,14 @@ func (b *InterpolationBuffer[S]) slot(i int) uint {
 	return (uint(b.oldest) + uint(i)) % Capacity
 }
 
-// upTo counts the samples taken at or before t. It starts from the newest,
-// which is where new samples land and near where the playhead is.
-func (b *InterpolationBuffer[S]) upTo(t time.Duration) int {
-	n := int(b.count)
-	for n > 0 && b.times[b.slot(n-1)] > t {
-		n--
-	}
-	return n
-}
-
 // Insert adds a sample, evicting the oldest if the ring is full. It reports
 // false and changes nothing if the ring has a sample of that time already, or
 // is full of later ones.
 func (b *InterpolationBuffer[S]) Insert(s Sample[S]) bool {
-	i := b.upTo(s.Time)
+	i := b.Len()
+	for i > 0 && b.times[b.slot(i-1)] > s.Time {
+		i--
+	}
 	if i > 0 && b.times[b.slot(i-1)] == s.Time {
 		return false
 	}

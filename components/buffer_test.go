@@ -68,8 +68,8 @@ func TestACornerIsNotSmoothedAway(t *testing.T) {
 
 func TestALateSampleIsUsedAndADuplicateRefused(t *testing.T) {
 	var b buffer
-	for i, at := range []time.Duration{0, 100, 50, 50} {
-		testkit.Equal(t, "inserted", b.Insert(sample{Time: at * ms, State: float64(i)}), i < 3)
+	for i, at := range []time.Duration{0, 100 * ms, 50 * ms, 50 * ms} {
+		testkit.Equal(t, "inserted", b.Insert(sample{Time: at, State: float64(i)}), i < 3)
 	}
 	testkit.Equal(t, "samples", b.Len(), 3)
 	want(t, &b, 50*ms, 2, components.Blended)

@@ -26,15 +26,22 @@ func (s Status) String() string {
 // At returns the state at server time t. Before the oldest sample and from
 // the newest on, it holds. It changes nothing, so asking twice gives the same.
 func (b *InterpolationBuffer[S]) At(t time.Duration, blend func(a, b S, t float64) S) (S, Status) {
-	n := b.upTo(t)
-	from, to := b.slot(n-1), b.slot(n)
-	switch {
-	case b.count == 0:
+	if b.count == 0 {
 		var none S
 		return none, Absent
-	case n == 0:
-		return b.states[to], Held
-	case n == int(b.count) || b.teleports[from] != b.teleports[to]:
+	}
+	// Walk back from the newest sample, which the playhead is seldom far from.
+	newest, oldest := b.slot(b.Len()-1), b.slot(0)
+	from := newest
+	for b.times[from] > t {
+		if from == oldest {
+			return b.states[from], Held
+		}
+		from = (from - 1) % Capacity
+	}
+	to := (from + 1) % Capacity
+	switch {
+	case from == newest || b.teleports[from] != b.teleports[to]:
 		return b.states[from], Held
 	case t == b.times[from]:
 		return b.states[from], Blended

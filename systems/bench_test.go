@@ -17,7 +17,7 @@ import (
 type vec struct{ X, Y float64 }
 
 // blendVec is a variable so that the baseline, like the library, calls a function that it is given.
-var blendVec = func(a, b vec, t float64) vec { return blend.Vec(a, b, t) }
+var blendVec = func(a, b vec, t float64) vec { return vec{blend.Float(a.X, b.X, t), blend.Float(a.Y, b.Y, t)} }
 
 const (
 	benchInterval = time.Second / 30

@@ -94,9 +94,6 @@ func (b *bound[S, E, R]) buffer(entity *E) *components.InterpolationBuffer[S] {
 	return b.bufferOf(b.world.Entry(*entity))
 }
 
-// show follows buffer, which has just found the entity valid.
-func (b *bound[S, E, R]) show(entity *E, state S) { b.set(b.world.Entry(*entity), state) }
-
 func (b *bound[S, E, R]) despawn(entity *E) {
 	if b.world.Valid(*entity) {
 		b.remove(b.world.Entry(*entity))

@@ -215,7 +215,7 @@ func TestEachPeerHasItsOwnDelayInOneWorld(t *testing.T) {
 	}
 	good.Serve(20*time.Second, rig.Walker)
 	for at := range rig.Every(rig.Interval, 0, 20*time.Second) {
-		jitter := at / rig.Interval * 37 % 150 * ms
+		jitter := time.Duration(int(at/rig.Interval)*37%150) * ms
 		good.Schedule(at+rig.Latency+jitter, func() { testkit.Must(t, badStream.Push(one(at+time.Hour, rig.Walk(at)))) })
 	}
 	for now := range rig.Every(16*ms, 0, 19*time.Second) {

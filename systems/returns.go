@@ -51,11 +51,11 @@ func (r *returns[S]) sample(w *scene.Window[S], id netclient.ID, buffer *compone
 	if r.guessed {
 		at = buffer.Extrapolate
 	}
-	state, _ := at(w.View, w.Blend)
+	state, status := at(w.View, w.Blend)
 	teleports := teleportsAt(buffer, w.View)
 	g, known := r.entities[id]
 	switch {
-	case !known && !r.guessed:
+	case status == components.Absent || !known && !r.guessed:
 		return state
 	case !known || g.teleports != teleports:
 		g = guess[S]{teleports: teleports}

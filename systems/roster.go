@@ -14,7 +14,8 @@ type home[S, H any] interface {
 	spawn(e netclient.Entity[S]) H
 	// buffer returns nil if the game has removed the entity.
 	buffer(h *H) *components.InterpolationBuffer[S]
-	show(h *H, state S)
+	// render writes what each member is to show; returns is nil unless it has work to do.
+	render(members []member[H], w *scene.Window[S], returns *returns[S])
 	despawn(h *H)
 }
 

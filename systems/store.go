@@ -27,8 +27,9 @@ func NewStore[S any](sys *Systems, stream *netclient.Stream[S]) *Store[S] {
 // Local entities are left out.
 func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 	return func(yield func(netclient.ID, S) bool) {
-		for i := 0; i < len(s.roster.members); i++ {
-			if m := &s.roster.members[i]; m.handle.buffer.Len() > 0 && !m.gone && !yield(m.id, m.handle.drawn) {
+		members := s.roster.members
+		for i := range members {
+			if m := &members[i]; m.handle.buffer.Len() > 0 && !m.gone && !yield(m.id, m.handle.drawn) {
 				return
 			}
 		}
@@ -55,7 +56,5 @@ type dense[S any] struct{}
 func (dense[S]) spawn(e netclient.Entity[S]) stored[S] { return stored[S]{drawn: e.State} }
 
 func (dense[S]) buffer(h *stored[S]) *components.InterpolationBuffer[S] { return &h.buffer }
-
-func (dense[S]) show(h *stored[S], state S) { h.drawn = state }
 
 func (dense[S]) despawn(*stored[S]) {}

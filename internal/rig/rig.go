@@ -33,11 +33,11 @@ func Blend(a, b Body, t float64) Body {
 	return a
 }
 
-// Shorthands for a stream of bodies.
-type (
-	Entity   = netclient.Entity[Body]
-	Snapshot = netclient.Snapshot[Body]
-)
+// Entity is an entity that is a Body.
+type Entity = netclient.Entity[Body]
+
+// Snapshot is a snapshot of bodies.
+type Snapshot = netclient.Snapshot[Body]
 
 // At is an entity at x.
 func At(id netclient.ID, x float64) Entity { return Entity{ID: id, State: Body{X: x}} }
@@ -51,7 +51,10 @@ func Walker(t time.Duration) []Entity { return []Entity{At(1, Walk(t))} }
 // Every yields the times from first to last, step apart.
 func Every(step, first, last time.Duration) iter.Seq[time.Duration] {
 	return func(yield func(time.Duration) bool) {
-		for t := first; t <= last && yield(t); t += step {
+		for t := first; t <= last; t += step {
+			if !yield(t) {
+				return
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package testkit
 
 import (
 	"flag"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,6 +30,14 @@ func Must(t T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatalf("unexpected error: %v", err)
+	}
+}
+
+// Error ends the test unless err's message contains want.
+func Error(t T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Fatalf("error = %v, want one with %q", err, want)
 	}
 }
 
