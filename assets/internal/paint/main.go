@@ -1,0 +1,34 @@
+// Paint writes the demo's art into the current folder.
+package main
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"log"
+	"os"
+)
+
+var pictures = map[string]func() *image.NRGBA{
+	"ship.png":  sprite(48, 48, ship),
+	"ghost.png": sprite(48, 48, ghost),
+	"flame.png": sprite(48, 16, flame),
+	"glow.png":  sprite(32, 32, glow),
+	"ring.png":  sprite(48, 48, ring),
+	"beam.png":  sprite(2, 12, beam),
+	"sight.png": sprite(32, 32, sight),
+	"floor.png": func() *image.NRGBA { return render(floorWidth, floorHeight, 2, floor) },
+}
+
+func main() {
+	for name, picture := range pictures {
+		var file bytes.Buffer
+		encoder := png.Encoder{CompressionLevel: png.BestCompression}
+		if err := encoder.Encode(&file, picture()); err != nil {
+			log.Fatal(err)
+		}
+		if err := os.WriteFile(name, file.Bytes(), 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
