@@ -1,52 +1,120 @@
 package timeline
 
-import "time"
-
-const (
-	tolerance  = 250 * time.Millisecond
-	staleAfter = time.Second
-	witnesses  = 3
+import (
+	"math"
+	"slices"
+	"time"
 )
 
-// gate tells wild stamps from a server clock that has really moved.
+// Verdict says what an arrival was.
+type Verdict int
+
+// The verdicts. Only a Suspect is to be dropped.
+const (
+	Fresh     Verdict = iota // a new packet, in order or not
+	Repeat                   // its stamp has been accepted already
+	Suspect                  // a wild stamp, which changes nothing
+	Jumped                   // it confirmed that the stamps leapt forward
+	Restarted                // it confirmed that the stamps began again further back
+)
+
+const (
+	// tolerance is more than a change of route saves. Jitter widens it.
+	tolerance = 250 * time.Millisecond
+	// staleAfter is more than reordering delays a packet.
+	staleAfter = time.Second
+	// lingering is how long packets from an abandoned clock may still turn up.
+	lingering = 10 * time.Second
+	// witnesses is how many odd stamps must agree before they are believed.
+	witnesses = 3
+)
+
+// gate tells wild stamps from a server clock that has really moved. Odd stamps
+// are believed once several agree and the normal ones have stopped.
 type gate struct {
-	run        int
-	stamp, at  time.Duration
-	former     time.Duration
-	hasFormer  bool
-	suspect    time.Duration
-	hasSuspect bool
+	odd [8]arrival // those since the newest stamp arrived, latest first
+	n   int
+
+	formerBase  time.Duration // of the clock abandoned last
+	formerUntil time.Duration
 }
 
-func (g *gate) refused(stamp time.Duration) bool { return g.hasSuspect && stamp == g.suspect }
+// leave notes the base latency of a clock that is abandoned at a local time.
+func (g *gate) leave(base, at time.Duration) {
+	*g = gate{formerBase: base, formerUntil: at + lingering}
+}
 
-func (g *gate) leave(base time.Duration) { *g = gate{former: base, hasFormer: true} }
-
-func (g *gate) judge(stamp, at, newest time.Duration, c *clock) Verdict {
-	lateness := float64(at-stamp) - float64(c.base)
-	ahead := stamp > newest+tolerance && lateness < -float64(tolerance)
-	behind := stamp < newest && lateness > float64(staleAfter)
-	if !ahead && !behind {
-		if stamp > newest {
-			g.run, g.hasSuspect = 0, false
-		}
+func (g *gate) judge(a arrival, h *history, c *clock, stats *Stats) Verdict {
+	if h.empty() {
 		return Fresh
 	}
-	if g.run == 0 || stamp < g.stamp || ((at-g.at)-(stamp-g.stamp)).Abs() > tolerance {
-		g.run = 0
+	verdict := Fresh
+	if earlier, ok := h.find(a.stamp); ok {
+		if verdict = Repeat; a.at-earlier.at <= tolerance {
+			return Repeat // however late the packet was, all its streams get it
+		}
 	}
-	g.run++
-	g.stamp, g.at, g.suspect, g.hasSuspect = stamp, at, stamp, true
-	need := witnesses
-	if g.hasFormer && (at-stamp-g.former).Abs() < staleAfter {
-		need = 20
+	slack, lateness, lead := float64(tolerance+4*c.jitter), apart(a.transit(), c.base), apart(a.stamp, h.last().stamp)
+	ahead := lead > slack && lateness < -slack
+	// A server that restarts within staleAfter gives itself away only by going back to where it began.
+	rewound := lead <= 0 && lateness > slack && apart(a.stamp, h.first) < slack
+	switch {
+	case ahead || lead <= 0 && lateness > max(slack, float64(staleAfter)):
+		verdict = Suspect
+	case lead > 0:
+		g.n = 0
+		return verdict
+	case !rewound:
+		return verdict
 	}
-	if g.run < need {
-		return Suspect
+	if !g.note(a) {
+		return verdict
 	}
-	g.leave(c.base)
-	if ahead {
-		return Jumped
+	quiet := h.usual * 3 / 2
+	if g.straggles(a, c.base, ahead) {
+		quiet = staleAfter
 	}
-	return Restarted
+	switch {
+	case a.at-h.last().at >= quiet && g.agreed(a, slack, h.usual/2):
+		if ahead {
+			return Jumped
+		}
+		return Restarted
+	case verdict == Suspect:
+		stats.Wild++
+	}
+	return verdict
 }
+
+// note remembers an odd arrival, and reports whether its stamp is new.
+func (g *gate) note(a arrival) bool {
+	if slices.ContainsFunc(g.odd[:g.n], func(o arrival) bool { return o.stamp == a.stamp }) {
+		return false
+	}
+	copy(g.odd[1:], g.odd[:])
+	g.odd[0], g.n = a, min(g.n+1, len(g.odd))
+	return true
+}
+
+// agreed reports whether enough odd stamps keep time with a. They must have
+// come over a span of local time: a clump is a queue letting go, not a clock.
+func (g *gate) agreed(a arrival, slack float64, span time.Duration) bool {
+	count, since := 0, a.at
+	for _, o := range g.odd[:g.n] {
+		if math.Abs(apart(o.transit(), a.transit())) <= slack {
+			count, since = count+1, o.at
+		}
+	}
+	return count >= witnesses && a.at-since >= span
+}
+
+// straggles reports whether a could have been sent by the former clock.
+func (g *gate) straggles(a arrival, base time.Duration, ahead bool) bool {
+	lateness := apart(a.transit(), g.formerBase)
+	return a.at < g.formerUntil && ahead == (g.formerBase < base) &&
+		math.Abs(apart(g.formerBase, base)) > float64(tolerance) &&
+		lateness > -float64(tolerance) && lateness < float64(lingering)
+}
+
+// apart is a - b for times so far apart that the difference might overflow.
+func apart(a, b time.Duration) float64 { return float64(a) - float64(b) }

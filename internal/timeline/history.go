@@ -23,79 +23,85 @@ const (
 type history struct {
 	entries  [remembered]entry
 	n        int
+	first    time.Duration // the stamp that came first
+	usual    time.Duration // the longest gap that is routine; 0 until known
 	interval time.Duration // mean of the recent gaps that hide no loss
 	loss     float64
 	sent     float64 // snapshots behind loss, up to lossMemory
 }
 
-// entry is a stamp, and what is known of the gap that follows it.
+// entry is an arrival, and what is known of the gap that follows it.
 type entry struct {
-	stamp   time.Duration
-	lost    int
-	judged  bool // lost has been worked out
-	stalled bool // the playhead waited here
-	blamed  bool // and that stall still counts as a loss
+	arrival
+	lost   int
+	judged bool // lost has been worked out
+	blamed bool // the playhead stalled here, and that still counts as a loss
 }
 
 func (h *history) empty() bool { return h.n == 0 }
 
-func (h *history) newest() time.Duration { return h.entries[max(h.n-1, 0)].stamp }
+// last is the arrival of the newest stamp.
+func (h *history) last() arrival { return h.entries[max(h.n-1, 0)].arrival }
 
 func (h *history) search(stamp time.Duration) (int, bool) {
 	return slices.BinarySearchFunc(h.entries[:h.n], stamp, func(e entry, s time.Duration) int { return cmp.Compare(e.stamp, s) })
 }
 
-func (h *history) has(stamp time.Duration) bool {
-	_, found := h.search(stamp)
-	return found
+func (h *history) find(stamp time.Duration) (arrival, bool) {
+	if i, found := h.search(stamp); found {
+		return h.entries[i].arrival, true
+	}
+	return arrival{}, false
 }
 
-// before is the stamp that precedes the given one: from there on, the picture needs it.
-func (h *history) before(stamp time.Duration) time.Duration {
-	if i, _ := h.search(stamp); i > 0 {
-		return h.entries[i-1].stamp
-	}
-	return stamp
+// blameLoss counts a stall at the newest stamp as a loss, until the next snapshot proves to be late.
+func (h *history) blameLoss(stats *Stats) {
+	h.entries[h.n-1].blamed = true
+	stats.StallsLost++
 }
 
-// stall notes that the playhead waits at the newest stamp, and reports whether that is news.
-func (h *history) stall() bool {
-	e := &h.entries[h.n-1]
-	if e.stalled {
-		return false
-	}
-	e.stalled, e.blamed = true, true
-	return true
-}
-
-// add takes a new stamp, and corrects the counts of losses and stalls.
-func (h *history) add(stamp time.Duration, stats *Stats) {
-	if h.n == remembered {
-		h.n = copy(h.entries[:], h.entries[1:])
-	}
-	i, _ := h.search(stamp)
-	h.n = len(slices.Insert(h.entries[:h.n], i, entry{stamp: stamp}))
-	usual := h.usualGap(h.n-1-context, h.n-1)
-	h.measureInterval(usual)
-	if i > 0 {
-		h.fill(i, usual, stats)
-	}
-	if old := h.n - 2 - context; old >= 0 && !h.entries[old].judged {
-		h.judge(old, usual, stats)
-	}
-}
-
-// fill takes back what was blamed on the absence of entry i.
-func (h *history) fill(i int, usual time.Duration, stats *Stats) {
-	before, e := &h.entries[i-1], &h.entries[i]
-	if before.blamed && missing(h.gap(i-1), usual) == 0 {
-		before.blamed = false
+// blameLateness recounts the stall at e, if there was one.
+func (e *entry) blameLateness(stats *Stats) {
+	if e.blamed {
+		e.blamed = false
 		stats.StallsLost--
 		stats.StallsLate++
 	}
+}
+
+// add takes a new stamp, and corrects the counts of losses and stalls. It
+// returns the server time from which the picture needs that snapshot.
+func (h *history) add(a arrival, stats *Stats) (neededFrom time.Duration) {
+	switch h.n {
+	case 0:
+		h.first = a.stamp
+	case remembered:
+		h.n = copy(h.entries[:], h.entries[1:])
+	}
+	i, _ := h.search(a.stamp)
+	h.n = len(slices.Insert(h.entries[:h.n], i, entry{arrival: a}))
+	h.usual = h.usualGap(h.n-1-context, h.n-1)
+	h.measureInterval()
+	neededFrom = a.stamp
+	if i > 0 {
+		h.fill(i, stats)
+		neededFrom -= h.gap(i-1) / time.Duration(1+missing(h.gap(i-1), h.usual))
+	}
+	if old := h.n - 2 - context; old >= 0 && !h.entries[old].judged {
+		h.judge(old, stats)
+	}
+	return neededFrom
+}
+
+// fill takes back what was blamed on the absence of entry i.
+func (h *history) fill(i int, stats *Stats) {
+	before, e := &h.entries[i-1], &h.entries[i]
+	if missing(h.gap(i-1), h.usual) == 0 {
+		before.blameLateness(stats)
+	}
 	if e.judged = before.judged; before.lost > 0 {
 		rest := before.lost - 1
-		before.lost = min(rest, missing(h.gap(i-1), usual))
+		before.lost = min(rest, missing(h.gap(i-1), h.usual))
 		e.lost = rest - before.lost
 		stats.Lost--
 		h.loss = max(0, h.loss-1/h.sent)
@@ -104,10 +110,12 @@ func (h *history) fill(i int, usual time.Duration, stats *Stats) {
 
 // judge counts the snapshots lost after entry i. The gap must stand out from
 // those on both sides, or it is a change of send rate.
-func (h *history) judge(i int, usualAfter time.Duration, stats *Stats) {
+func (h *history) judge(i int, stats *Stats) {
 	e := &h.entries[i]
-	e.judged, e.lost = true, missing(h.gap(i), max(h.usualGap(i-context, i), usualAfter))
-	stats.Lost += e.lost
+	e.judged, e.lost = true, missing(h.gap(i), max(h.usualGap(i-context, i), h.usual))
+	if stats.Lost += e.lost; e.lost == 0 {
+		e.blameLateness(stats)
+	}
 	sent := float64(e.lost + 1)
 	h.sent = min(h.sent+sent, lossMemory)
 	h.loss += (float64(e.lost)/sent - h.loss) * min(1, sent/h.sent)
@@ -129,10 +137,10 @@ func (h *history) usualGap(from, to int) time.Duration {
 	return usual
 }
 
-func (h *history) measureInterval(usual time.Duration) {
+func (h *history) measureInterval() {
 	var sum, count time.Duration
 	for i := max(0, h.n-1-context); i < h.n-1; i++ {
-		if missing(h.gap(i), usual) == 0 {
+		if missing(h.gap(i), h.usual) == 0 {
 			sum, count = sum+h.gap(i), count+1
 		}
 	}

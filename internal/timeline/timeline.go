@@ -4,6 +4,7 @@
 package timeline
 
 import (
+	"math"
 	"time"
 
 	"github.com/netlerp/netlerp/netclient/delay"
@@ -16,114 +17,72 @@ type Config struct {
 	Overrun            time.Duration // how far the playhead may pass the newest stamp
 }
 
-// Verdict says what an arrival was.
-type Verdict int
-
-// The verdicts. Only a Suspect is to be dropped.
-const (
-	Fresh     Verdict = iota // a new packet, in order or not
-	Repeat                   // its stamp has been accepted already
-	Suspect                  // a wild stamp, which changes nothing
-	Jumped                   // it confirmed that the stamps leapt forward
-	Restarted                // it confirmed that the stamps began again further back
-)
-
-// Stats are the timeline's figures. The counts survive Reset.
-type Stats struct {
-	Delay    time.Duration // of the last frame, beyond the base latency
-	Target   time.Duration // what the policy asks for, bounded
-	Jitter   time.Duration // mean change of transit time between arrivals
-	Lateness time.Duration // of the last arrival
-	Headroom time.Duration // newest stamp less the view
-	Interval time.Duration // between snapshots; 0 until known
-	Speed    float64       // of the last frame
-	Loss     float64       // recent fraction of snapshots lost
-
-	Arrivals  int
-	Lost      int // inferred from gaps in the stamps, a dozen snapshots later
-	Late      int // came after the playhead needed it
-	Reordered int
-	Wild      int
-	Skips     int
-	Restarts  int
-
-	// Each stall counts once. One that waits for a snapshot is put down to
-	// loss until that snapshot comes.
-	StallsLost, StallsLate, StallsHitch int
-}
-
 // Timeline is one playhead on one sender's clock.
 type Timeline struct {
 	config   Config
-	gate     gate     // which stamps to believe
-	history  history  // which have come
-	clock    clock    // the estimate of the server's clock
-	adaptive adaptive // the goal
-	policy   delay.Policy
-	playhead playhead // the speed
+	gate     gate         // which stamps to believe
+	history  history      // which have come
+	clock    clock        // the estimate of the server's clock
+	adaptive adaptive     // the goal,
+	policy   delay.Policy // unless this is set
+	playhead playhead     // the speed
 	stats    Stats
 }
 
 // New returns a timeline with the adaptive policy.
 func New(c Config) *Timeline {
-	return &Timeline{config: c, adaptive: newAdaptive(c.Price)}
+	t := &Timeline{config: c}
+	t.Reset()
+	return t
 }
 
-// SetPolicy selects p, which starts afresh, or the adaptive policy if p is
-// nil. That one keeps learning while another is selected.
+// SetPolicy selects p, or the adaptive policy if p is nil. That one keeps
+// learning while another is selected.
 func (t *Timeline) SetPolicy(p delay.Policy) {
 	if t.policy = p; p != nil {
-		p.Reset()
+		p.Reset() // it has missed the arrivals since it was last selected
 	}
 }
 
 // Arrive takes a snapshot's stamp, within ±2^62 ns, and its local arrival
 // time, which never decreases.
 func (t *Timeline) Arrive(stamp, at time.Duration) Verdict {
-	verdict := Fresh
-	if !t.history.empty() {
-		if t.gate.refused(stamp) {
-			return Suspect
-		}
-		verdict = t.gate.judge(stamp, at, t.Newest(), &t.clock)
-	}
+	a := arrival{stamp, at}
+	verdict := t.gate.judge(a, &t.history, &t.clock, &t.stats)
 	switch verdict {
-	case Suspect:
-		t.stats.Wild++
-		return Suspect
+	case Suspect, Repeat:
+		return verdict
 	case Jumped:
 		t.stats.Skips++
-		t.restart()
-		t.playhead.floor, t.playhead.floored = stamp, true
+		t.restart(max(stamp, t.playhead.view()))
 	case Restarted:
 		t.stats.Restarts++
-		t.restart()
-		t.playhead.floor, t.playhead.floored = stamp, true
+		t.restart(stamp)
 	}
-	if t.history.has(stamp) {
-		return Repeat
-	}
-	t.accept(stamp, at)
+	t.accept(a)
 	return verdict
 }
 
-func (t *Timeline) accept(stamp, at time.Duration) {
+func (t *Timeline) accept(a arrival) {
 	first, previous := t.history.empty(), t.Newest()
-	t.stats.Arrivals++
-	t.clock.observe(stamp, at)
-	t.history.add(stamp, &t.stats)
-	t.stats.Lateness = at - stamp - t.clock.base
-	if !first && stamp < previous {
+	advances := first || a.stamp > previous
+	t.clock.observe(a, advances)
+	neededFrom := t.history.add(a, &t.stats)
+	switch {
+	case first:
+		t.adaptive.start(a)
+	case advances:
+		t.adaptive.observe(previous, a.at, t.clock.typical+t.history.usual)
+	default:
 		t.stats.Reordered++
 	}
-	if !first && stamp > previous {
-		t.adaptive.observe(at, at-previous-t.clock.base)
-	}
-	if t.playhead.started && t.history.before(stamp) < t.playhead.wanted {
+	if t.playhead.started && t.playhead.unheld > neededFrom {
 		t.stats.Late++
 	}
+	t.stats.Arrivals++
+	t.stats.Lateness = max(0, a.transit()-t.clock.base)
 	if t.policy != nil {
-		t.policy.Observe(delay.Arrival{Stamp: stamp, At: at, Lateness: t.stats.Lateness, Interval: t.history.interval})
+		t.policy.Observe(delay.Arrival{Stamp: a.stamp, At: a.at, Lateness: t.stats.Lateness, Interval: t.history.interval})
 	}
 }
 
@@ -133,18 +92,39 @@ func (t *Timeline) Advance(now time.Duration) (view time.Duration, ok bool) {
 	if t.history.empty() {
 		return 0, false
 	}
-	if !t.playhead.started || now > t.playhead.now {
-		present := now - t.clock.base
-		if t.playhead.advance(now, present-t.target(), t.Newest()+t.config.Overrun, &t.stats) && t.history.stall() {
-			t.stats.StallsLost++
+	if p := &t.playhead; !p.started || now > p.now {
+		t.adaptive.frame(now, t.Newest(), p.period)
+		wasStalled := p.stalled
+		p.advance(now, t.course(now), &t.stats)
+		if p.stalled && !wasStalled {
+			t.history.blameLoss(&t.stats)
 		}
-		t.stats.Delay = present - t.playhead.view()
+		t.stats.Delay = now - p.view() - t.clock.base
 	}
 	return t.playhead.view(), true
 }
 
+// course gathers what the playhead steers by in one frame.
+func (t *Timeline) course(now time.Duration) course {
+	c := course{
+		goal:   t.clock.base + t.target(),
+		most:   t.clock.base + t.config.MaxDelay,
+		least:  t.history.last().transit() + t.history.usual,
+		limit:  t.Newest() + t.config.Overrun,
+		keep:   5 * min(t.config.Price, maxKept/5), // draining x costs 10x² and skipping it 100x × price
+		steady: t.clock.jitter < steadyJitter,
+	}
+	if t.policy == nil && t.adaptive.goal() >= c.goal {
+		c.saved = t.adaptive.phase.saving
+		c.steady = c.steady && !t.adaptive.bracing()
+		// An overdue snapshot foretells a stall, and slowing down for it is free.
+		c.brake = t.history.usual > 0 && now-t.Newest()-t.history.usual > t.clock.overdue()
+	}
+	return c
+}
+
 func (t *Timeline) target() time.Duration {
-	target := t.adaptive.delay
+	target := t.adaptive.goal() - t.clock.base
 	if t.policy != nil {
 		target = t.policy.Delay()
 	}
@@ -152,20 +132,21 @@ func (t *Timeline) target() time.Duration {
 }
 
 // Newest is the latest stamp accepted, or 0 if there is none.
-func (t *Timeline) Newest() time.Duration { return t.history.newest() }
+func (t *Timeline) Newest() time.Duration { return t.history.last().stamp }
 
 // Reset forgets the connection. Its stamps may then go on or begin again.
 func (t *Timeline) Reset() {
-	if !t.history.empty() {
-		t.gate.leave(t.clock.base)
-	}
-	t.restart()
-	t.adaptive = newAdaptive(t.config.Price)
+	t.restart(math.MinInt64)
+	t.adaptive.risk = risk{}
 }
 
-// restart forgets all that is tied to the server's clock.
-func (t *Timeline) restart() {
-	t.history, t.clock, t.playhead = history{}, clock{}, playhead{}
+// restart forgets all that is tied to the server's clock. No view will be before floor.
+func (t *Timeline) restart(floor time.Duration) {
+	if !t.history.empty() {
+		t.gate.leave(t.clock.base, t.history.last().at)
+	}
+	t.history, t.clock, t.playhead = history{}, clock{}, playhead{position: floor, floor: floor}
+	t.adaptive = adaptive{price: t.config.Price, risk: t.adaptive.risk}
 	t.stats.Delay, t.stats.Lateness, t.stats.Speed = 0, 0, 0
 	if t.policy != nil {
 		t.policy.Reset()

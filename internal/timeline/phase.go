@@ -1,0 +1,46 @@
+package timeline
+
+import "time"
+
+const (
+	// lookAhead is about the time that the gentle warp takes to climb a 60 Hz frame.
+	lookAhead = 2 * time.Second
+	// phaseMargin keeps a frame clear of the stamp that it must not pass.
+	phaseMargin = 200 * time.Microsecond
+	// sweep is the longest that the phase may take to slide through a frame.
+	// Where it stands still, the saving would be a lasting accident of latency,
+	// and links alike in all else would get unequal lag.
+	sweep = 30 * time.Second
+)
+
+// phase finds delay that no frame would use. A snapshot is needed only when a
+// frame is drawn. If frames keep nearly in step with the stamps, as 59.94 Hz
+// does with 30, a frame can only need ages that lie a period apart, and the
+// goal can drop to the one below it.
+type phase struct {
+	saving  time.Duration // near zero if frames are irregular or out of step
+	samples [128]arrival  // a ring of stamps, each with the first frame that had it
+	n       int
+}
+
+// observe takes a frame's time and newest stamp, and the age that is worth covering.
+func (p *phase) observe(latest arrival, period, age time.Duration) {
+	if period <= 0 || p.n > 0 && p.samples[(p.n-1)%len(p.samples)].stamp == latest.stamp {
+		return
+	}
+	p.samples[p.n%len(p.samples)] = latest
+	p.n++
+
+	spare, travel := period, time.Duration(0)
+	for _, s := range p.samples[:min(p.n, len(p.samples))] {
+		if ago := latest.at - s.at; ago <= lookAhead {
+			// Expect the phase to slide on as it has, and leave time to climb back.
+			slide := modulo(latest.transit()-s.transit()+period/2, period) - period/2
+			spare = min(spare, modulo(age-latest.transit()-slide, period)+scale(ago, gentleWarp))
+			travel = max(travel, slide.Abs())
+		}
+	}
+	p.saving = max(0, min(spare-phaseMargin, travel*(sweep/lookAhead)))
+}
+
+func modulo(d, period time.Duration) time.Duration { return (d%period + period) % period }

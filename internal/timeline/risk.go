@@ -1,0 +1,108 @@
+package timeline
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	// Levels of height are levelUnit apart near zero and levelGrowth apart far
+	// from it. They reach 2 s.
+	levelCount  = 84
+	levelUnit   = 850 * time.Microsecond
+	levelGrowth = 0.07
+
+	// Trouble clusters, so an episode counts twice: in a short memory and in a
+	// long one. These are in seconds, at memoryPrice. Rarer episodes matter at
+	// a higher price, so both grow with its square root.
+	shortMemory = 1.5
+	longMemory  = 100.0
+	memoryPrice = 50 * time.Millisecond
+	// The weights add up to less than one: a rate that has just been seen
+	// to be high is partly luck.
+	shortWeight = 0.3
+	longWeight  = 0.45
+	// priorExposure, in seconds, keeps one episode in one moment from meaning a vast rate.
+	priorExposure = 0.3
+	// quietFactor is the rule of three: a quiet time t disproves any rate over
+	// 3/t. It is what forgets a link that has changed.
+	quietFactor = 3.0
+	// blur spreads a height over this fraction of itself, as the next will not be just the same.
+	blur = 0.3
+)
+
+// edges holds the bounds of the levels, in seconds.
+var edges = func() (e [levelCount + 1]float64) {
+	for i := range e {
+		e[i] = levelUnit.Seconds() * math.Sinh(float64(i)*levelGrowth) / levelGrowth
+	}
+	return e
+}()
+
+// risk estimates, for each level of height, how often an episode exceeds it.
+// A level is at risk only while it is above the cover, because the hold that
+// one episode forces also protects against what follows it.
+type risk [levelCount]level
+
+type level struct {
+	short, long tally
+	quiet       float64 // seconds at risk since the last episode
+}
+
+// rate is in episodes for each second at risk.
+func (l *level) rate() float64 {
+	long := l.long.rate()
+	if long*l.quiet > quietFactor {
+		long = quietFactor / l.quiet
+	}
+	return shortWeight*l.short.rate() + longWeight*long
+}
+
+// tally is a fading count of episodes, and of the seconds at risk of one.
+type tally struct{ episodes, exposure float64 }
+
+func (t *tally) add(keep, episodes, exposure float64) {
+	t.episodes, t.exposure = fade(t.episodes, keep)+episodes, fade(t.exposure, keep)+exposure
+}
+
+func (t *tally) rate() float64 { return t.episodes / (t.exposure + priorExposure) }
+
+// fade stops short of the subnormal floats, which are slow.
+func fade(x, keep float64) float64 {
+	if x < 1e-9 {
+		return 0
+	}
+	return x * keep
+}
+
+// observe takes a height, the cover that it met, and the time since the last.
+func (r *risk) observe(height, cover, elapsed, price time.Duration) {
+	h, c, dt := height.Seconds(), cover.Seconds(), elapsed.Seconds()
+	aged := dt / math.Sqrt(float64(price)/float64(memoryPrice))
+	keepShort, keepLong := math.Exp(-aged/shortMemory), math.Exp(-aged/longMemory)
+	for i := range r {
+		var episode, exposure float64
+		if x := (edges[i] + edges[i+1]) / 2; x > c {
+			width := levelUnit.Seconds() + blur*x
+			episode, exposure = min(max(0.5+(h-x)/width, 0), 1), dt
+		}
+		l := &r[i]
+		l.short.add(keepShort, episode, exposure)
+		l.long.add(keepLong, episode, exposure)
+		l.quiet = (l.quiet + exposure) * (1 - episode)
+	}
+}
+
+// worthCovering returns the height that costs least. Covering
+// a level costs its width in lag all the time and saves that width in hitch at
+// each episode, so it pays if episodes come more than once in 100 × price.
+func (r *risk) worthCovering(price time.Duration) time.Duration {
+	breakEven := 100 * price.Seconds()
+	var best, gain, bestGain float64
+	for i := range r {
+		if gain += (r[i].rate()*breakEven - 1) * (edges[i+1] - edges[i]); gain > bestGain {
+			best, bestGain = edges[i+1], gain
+		}
+	}
+	return scale(time.Second, best)
+}
