@@ -49,7 +49,5 @@ func main() {
 	if report.Connected > 0 {
 		cli.Check(json.NewEncoder(os.Stdout).Encode(report))
 	}
-	if err != nil {
-		cli.Check(fmt.Errorf("%s: %w", flags.Server, err))
-	}
+	cli.Check(err)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/netlerp/netlerp/demo/internal/arena"
 	"github.com/netlerp/netlerp/demo/internal/host"
+	"github.com/netlerp/netlerp/demo/internal/player"
 	"github.com/netlerp/netlerp/transport"
 )
 
@@ -54,11 +55,8 @@ func play(ctx context.Context, bots []*bot, duration time.Duration) (report, err
 
 	r := summarise(bots)
 	if i := slices.IndexFunc(bots, func(b *bot) bool { return b.tally.left.Connections == 0 }); i >= 0 {
-		cause := bots[i].tally.left.Err
-		if cause == nil {
-			cause = errors.New("no answer")
-		}
-		err = errors.Join(err, fmt.Errorf("%d of %d bots could not connect: %w", len(bots)-r.Connected, len(bots), cause))
+		cause := player.Unreachable(bots[i].tally.left.Status)
+		err = errors.Join(err, fmt.Errorf("%d of %d bots %w", len(bots)-r.Connected, len(bots), cause))
 	}
 	return r, err
 }

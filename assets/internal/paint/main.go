@@ -10,14 +10,14 @@ import (
 )
 
 var pictures = map[string]func() *image.NRGBA{
-	"ship.png":  sprite(48, 48, ship),
-	"ghost.png": sprite(48, 48, ghost),
-	"flame.png": sprite(48, 16, flame),
-	"glow.png":  sprite(32, 32, glow),
-	"ring.png":  sprite(48, 48, ring),
-	"beam.png":  sprite(2, 12, beam),
-	"sight.png": sprite(32, 32, sight),
-	"floor.png": func() *image.NRGBA { return render(floorWidth, floorHeight, 2, floor) },
+	"ship":  sprite(48, 48, ship),
+	"ghost": sprite(48, 48, ghost),
+	"flame": sprite(48, 16, flame),
+	"glow":  sprite(32, 32, glow),
+	"ring":  sprite(48, 48, ring),
+	"beam":  sprite(2, 12, beam),
+	"sight": sprite(32, 32, sight),
+	"floor": func() *image.NRGBA { return render(floorWidth, floorHeight, 2, floor) },
 }
 
 func main() {
@@ -27,7 +27,7 @@ func main() {
 		if err := encoder.Encode(&file, picture()); err != nil {
 			log.Fatal(err)
 		}
-		if err := os.WriteFile(name, file.Bytes(), 0o644); err != nil {
+		if err := os.WriteFile(name+".png", file.Bytes(), 0o644); err != nil {
 			log.Fatal(err)
 		}
 	}

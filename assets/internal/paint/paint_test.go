@@ -2,8 +2,6 @@ package main
 
 import (
 	"image"
-	"image/png"
-	"io/fs"
 	"testing"
 
 	"github.com/netlerp/netlerp/assets"
@@ -11,13 +9,8 @@ import (
 )
 
 func TestTheEmbeddedArtIsWhatPaintMakes(t *testing.T) {
-	files, err := fs.Glob(assets.FS, "*")
-	testkit.Must(t, err)
-	testkit.Equal(t, "embedded files", len(files), len(pictures))
 	for name, picture := range pictures {
-		file, err := assets.FS.Open(name)
-		testkit.Must(t, err)
-		embedded, err := png.Decode(file)
+		embedded, err := assets.Load(name)
 		testkit.Must(t, err)
 		painted := picture()
 		testkit.Equal(t, name+" bounds", embedded.Bounds(), painted.Bounds())

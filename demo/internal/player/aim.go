@@ -16,7 +16,7 @@ type Aim struct {
 
 func (p *Player) aim(input netclient.Input[arena.Input]) Aim {
 	aim := Aim{seq: input.Seq, view: input.View}
-	if p.Raw {
+	if !p.Smoothing {
 		t := p.fleet.newest()
 		aim.view = netclient.View{Time: t, From: t, To: t}
 	}

@@ -1,9 +1,12 @@
 package player
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/netlerp/netlerp/demo/internal/cli"
+	"github.com/netlerp/netlerp/online"
 	"github.com/netlerp/netlerp/transport"
 )
 
@@ -14,4 +17,9 @@ func Dialer(flags cli.Flags) (transport.Dialer, error) {
 		return nil, fmt.Errorf("-server: %w", err)
 	}
 	return dial, nil
+}
+
+// Unreachable says why a player has not connected.
+func Unreachable(status online.Status) error {
+	return fmt.Errorf("could not connect: %w", cmp.Or(status.Err, errors.New("the server has not answered")))
 }

@@ -21,8 +21,8 @@ type Config struct {
 
 // Player is one client. It belongs to the game's goroutine.
 type Player struct {
-	// Raw switches smoothing off: each ship is shown as its latest snapshot has it.
-	Raw bool
+	// Smoothing is on at first. With it off, each ship is shown as its latest snapshot has it.
+	Smoothing bool
 	// TimeOnly has inputs claim a bare time in place of the two snapshots drawn,
 	// as a simpler client's would. The rewind is then wrong where one was lost.
 	TimeOnly bool
@@ -43,7 +43,7 @@ func Connect(dial transport.Dialer, config Config) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Player{Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
+	p := &Player{Smoothing: true, Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
 	p.fleet.bind(p.Systems, p.ships)
 	if p.Own, err = netclient.NewPredictor(p.ships, arena.Step, arena.Same, netclient.PredictorConfig{}); err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (p *Player) Remotes() []Remote {
 	for _, s := range p.fleet.ships {
 		if latest, ok := s.latest(); ok {
 			r := Remote{ID: s.id, Ship: s.smoothed, Latest: latest.State}
-			if p.Raw {
+			if !p.Smoothing {
 				r.Ship = r.Latest
 			}
 			remotes = append(remotes, r)
