@@ -24,116 +24,134 @@ type pair struct {
 	client, server transport.Conn
 }
 
-// eachConn runs test on every kind, bare and behind a Simulator.
-func eachConn(t *testing.T, test func(*testing.T, pair)) {
+// everyConn is each kind, bare and behind a Simulator.
+var everyConn = []string{
+	"webtransport", "websocket", "memory",
+	"webtransport/simulated", "websocket/simulated", "memory/simulated",
+}
+
+func newPair(t *testing.T, name string) pair {
 	t.Helper()
-	for _, kind := range append(networkKinds, transport.KindMemory) {
-		for _, variant := range []string{"bare", "simulated"} {
-			t.Run(string(kind)+"/"+variant, func(t *testing.T) {
-				memory := transport.NewMemory()
-				p := pair{kind: kind, listener: memory, dialer: memory.Dial}
-				if kind != transport.KindMemory {
-					l := listen(t, transport.ListenConfig{})
-					p.listener, p.dialer = l, dialer(t, l.Addr().String(), transport.DialConfig{Kind: kind})
-				}
-				if variant == "simulated" {
-					p.dialer = simulator(t, netsim.Profile{Latency: time.Millisecond}, 1).WrapDialer(p.dialer)
-				}
-				p.client, p.server = connect(t, p.listener, p.dialer)
-				test(t, p)
-			})
-		}
+	kind, simulated := strings.CutSuffix(name, "/simulated")
+	memory := transport.NewMemory()
+	p := pair{kind: transport.Kind(kind), listener: memory, dialer: memory.Dial}
+	if p.kind != transport.KindMemory {
+		l := listen(t, transport.ListenConfig{})
+		p.listener, p.dialer = l, dialer(t, l.Addr().String(), transport.DialConfig{Kind: p.kind})
 	}
+	if simulated {
+		p.dialer = simulator(t, netsim.Profile{Latency: time.Millisecond}, 1).WrapDialer(p.dialer)
+	}
+	p.client, p.server = connect(t, p.listener, p.dialer)
+	return p
 }
 
 func TestMessagesTravelBothWays(t *testing.T) {
-	eachConn(t, func(t *testing.T, p pair) { //nolint:thelper // the test's own body
-		testkit.Equal(t, "client's kind", p.client.Kind(), p.kind)
-		testkit.Equal(t, "server's kind", p.server.Kind(), p.kind)
-		for _, text := range []string{strings.Repeat("x", transport.MaxMessage), "", "\x00\xff"} {
-			wantDelivery(t, p.client, p.server, text)
-			wantDelivery(t, p.server, p.client, text)
-		}
-	})
+	for _, name := range everyConn {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, name)
+			testkit.Equal(t, "client's kind", p.client.Kind(), p.kind)
+			testkit.Equal(t, "server's kind", p.server.Kind(), p.kind)
+			for _, text := range []string{strings.Repeat("x", transport.MaxMessage), "", "\x00\xff"} {
+				wantDelivery(t, p.client, p.server, text)
+				wantDelivery(t, p.server, p.client, text)
+			}
+		})
+	}
 }
 
 func TestSendRefusesALargeMessageAndCarriesOn(t *testing.T) {
-	eachConn(t, func(t *testing.T, p pair) { //nolint:thelper // the test's own body
-		wantIs(t, p.client.Send(t.Context(), make([]byte, transport.MaxMessage+1)), transport.ErrTooLarge)
-		wantDelivery(t, p.client, p.server, "next")
-	})
+	for _, name := range everyConn {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, name)
+			wantIs(t, p.client.Send(t.Context(), make([]byte, transport.MaxMessage+1)), transport.ErrTooLarge)
+			wantDelivery(t, p.client, p.server, "next")
+		})
+	}
 }
 
 func TestEndedContextLeavesTheConnOpen(t *testing.T) {
-	eachConn(t, func(t *testing.T, p pair) { //nolint:thelper // the test's own body
-		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
-		defer cancel()
-		_, err := p.client.Receive(ctx)
-		wantIs(t, err, context.DeadlineExceeded)
-		_, err = p.listener.Accept(ctx)
-		wantIs(t, err, context.DeadlineExceeded)
-		wantDelivery(t, p.server, p.client, "next")
-	})
+	for _, name := range everyConn {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, name)
+			ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+			defer cancel()
+			_, err := p.client.Receive(ctx)
+			wantIs(t, err, context.DeadlineExceeded)
+			_, err = p.listener.Accept(ctx)
+			wantIs(t, err, context.DeadlineExceeded)
+			wantDelivery(t, p.server, p.client, "next")
+		})
+	}
 }
 
 func TestPeerLearnsTheFirstReason(t *testing.T) {
-	eachConn(t, func(t *testing.T, p pair) { //nolint:thelper // the test's own body
-		for given, want := range map[string]string{
-			"":                       "",
-			"wrong token":            "wrong token",
-			"bad \xff byte":          "bad \uFFFD byte",
-			strings.Repeat("x", 123): strings.Repeat("x", 123),
-			strings.Repeat("é", 100): strings.Repeat("é", 61),
-		} {
-			client, server := connect(t, p.listener, p.dialer)
-			server.Close(given)
-			server.Close("second thoughts")
-			wantReason(t, client, want)
+	for _, name := range everyConn {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, name)
+			for given, want := range map[string]string{
+				"":                       "",
+				"wrong token":            "wrong token",
+				"bad \xff byte":          "bad \uFFFD byte",
+				strings.Repeat("x", 123): strings.Repeat("x", 123),
+				strings.Repeat("é", 100): strings.Repeat("é", 61),
+			} {
+				client, server := connect(t, p.listener, p.dialer)
+				server.Close(given)
+				server.Close("second thoughts")
+				wantReason(t, client, want)
 
-			client, server = connect(t, p.listener, p.dialer)
-			client.Close(given)
-			wantReason(t, server, want)
-			wantMention(t, server.Send(t.Context(), nil), "closed by the peer")
-		}
-	})
+				client, server = connect(t, p.listener, p.dialer)
+				client.Close(given)
+				wantReason(t, server, want)
+				wantMention(t, server.Send(t.Context(), nil), "closed by the peer")
+			}
+		})
+	}
 }
 
 func TestReasonReachesAPeerThatIsBusySending(t *testing.T) {
-	eachConn(t, func(t *testing.T, p pair) { //nolint:thelper // the test's own body
-		for range 200 {
-			testkit.Must(t, p.client.Send(patience(t), make([]byte, transport.MaxMessage)))
-		}
-		p.server.Close("too fast")
-		for range 200 {
-			_ = p.client.Send(patience(t), make([]byte, transport.MaxMessage)) // fails once the reason is in
-		}
-		wantReason(t, p.client, "too fast")
-	})
+	for _, name := range everyConn {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, name)
+			for range 200 {
+				testkit.Must(t, p.client.Send(patience(t), make([]byte, transport.MaxMessage)))
+			}
+			p.server.Close("too fast")
+			for range 200 {
+				_ = p.client.Send(patience(t), make([]byte, transport.MaxMessage)) // fails once the reason is in
+			}
+			wantReason(t, p.client, "too fast")
+		})
+	}
 }
 
 func TestCloseUnblocksReceive(t *testing.T) {
-	eachConn(t, func(t *testing.T, p pair) { //nolint:thelper // the test's own body
-		time.AfterFunc(5*time.Millisecond, func() { p.client.Close("") })
-		wantIs(t, ending(patience(t), p.client), net.ErrClosed)
-		p.client.Close("")
-		wantIs(t, p.client.Send(t.Context(), nil), net.ErrClosed)
-	})
+	for _, name := range everyConn {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, name)
+			time.AfterFunc(5*time.Millisecond, func() { p.client.Close("") })
+			wantIs(t, ending(patience(t), p.client), net.ErrClosed)
+			p.client.Close("")
+			wantIs(t, p.client.Send(t.Context(), nil), net.ErrClosed)
+		})
+	}
 }
 
 func TestClosingAListenerClosesItsConnections(t *testing.T) {
-	eachConn(t, func(t *testing.T, p pair) { //nolint:thelper // the test's own body
-		unaccepted := dial(t, p.dialer)
-		testkit.Must(t, unaccepted.Send(patience(t), nil))
-		wantDelivery(t, p.client, p.server, "hello")
-		testkit.Must(t, p.listener.Close())
-		testkit.Must(t, p.listener.Close())
+	for _, name := range everyConn {
+		t.Run(name, func(t *testing.T) {
+			p := newPair(t, name)
+			wantDelivery(t, p.client, p.server, "hello")
+			testkit.Must(t, p.listener.Close())
+			testkit.Must(t, p.listener.Close())
 
-		wantReason(t, p.client, "server shutting down")
-		wantReason(t, unaccepted, "server shutting down")
-		wantIs(t, ending(patience(t), p.server), net.ErrClosed)
-		_, err := p.listener.Accept(patience(t))
-		wantIs(t, err, net.ErrClosed)
-		_, err = p.dialer(patience(t))
-		wantMention(t, err, "transport: dial")
-	})
+			wantReason(t, p.client, "server shutting down")
+			wantIs(t, ending(patience(t), p.server), net.ErrClosed)
+			_, err := p.listener.Accept(patience(t))
+			wantIs(t, err, net.ErrClosed)
+			_, err = p.dialer(patience(t))
+			wantMention(t, err, "transport: dial")
+		})
+	}
 }

@@ -28,7 +28,7 @@ type DialConfig struct {
 
 	// CertificateHash, in place of TLS, trusts only the certificate with this
 	// SHA-256 hash, in hexadecimal. A browser cannot pin a WebSocket's
-	// certificate, so there it leaves WebTransport alone.
+	// certificate, so there it allows WebTransport only.
 	CertificateHash string
 
 	// ListenPacket replaces the UDP socket, for instance with a simulated one.

@@ -48,19 +48,20 @@ func await(ctx context.Context, promise js.Value) (js.Value, error) {
 		resolved, refused js.Func
 	)
 	settled := make(chan struct{})
-	settle := func() any {
+	settle := func() {
 		resolved.Release()
 		refused.Release()
 		close(settled)
-		return nil
 	}
 	resolved = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		value = args[0]
-		return settle()
+		settle()
+		return nil
 	})
 	refused = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		err = errors.New(js.Global().Call("String", args[0]).String())
-		return settle()
+		settle()
+		return nil
 	})
 	promise.Call("then", resolved, refused)
 	select {

@@ -35,9 +35,9 @@ func TestAutomaticDialPicksTheBestKindThatWorks(t *testing.T) {
 		socket func() (net.PacketConn, error)
 		want   transport.Kind
 	}{
-		"UDP works":       {nil, transport.KindWebTransport},
-		"UDP is dropped":  {blockedUDP, transport.KindWebSocket},
-		"UDP has no luck": {noUDP, transport.KindWebSocket},
+		"UDP works":      {nil, transport.KindWebTransport},
+		"UDP is dropped": {blockedUDP, transport.KindWebSocket},
+		"no UDP socket":  {noUDP, transport.KindWebSocket},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := listen(t, transport.ListenConfig{})

@@ -66,8 +66,7 @@ func (d *door) greet(s *socket) {
 	s.reader = io.MultiReader(bytes.NewReader(first), s.TCPConn)
 
 	var conn net.Conn = s
-	local := d.config.TLS == nil && s.RemoteAddr().(*net.TCPAddr).IP.IsLoopback()
-	if mayBePlain := local || d.config.Plaintext; !mayBePlain || first[0] == tlsHandshakeRecord {
+	if first[0] == tlsHandshakeRecord || !d.config.allowsPlaintext(s.RemoteAddr().(*net.TCPAddr).IP) {
 		conn = tls.Server(s, d.secure)
 	}
 	select {
@@ -75,6 +74,10 @@ func (d *door) greet(s *socket) {
 	case <-d.open.Done():
 		s.Close()
 	}
+}
+
+func (c ListenConfig) allowsPlaintext(client net.IP) bool {
+	return c.Plaintext || c.TLS == nil && client.IsLoopback()
 }
 
 func (d *door) Accept() (net.Conn, error) {

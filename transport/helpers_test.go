@@ -13,7 +13,9 @@ import (
 	"github.com/netlerp/netlerp/transport"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) // js/wasm's own event loop
+}
 
 // patience ends a wait that would otherwise hang the test.
 func patience(t *testing.T) context.Context {

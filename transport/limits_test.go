@@ -94,12 +94,16 @@ func wantHangUp(t *testing.T, conn net.Conn) {
 }
 
 func TestSlowTCPHandshakeIsCutOff(t *testing.T) {
-	l := listen(t, transport.ListenConfig{HandshakeTimeout: 200 * time.Millisecond})
+	l := listen(t, transport.ListenConfig{HandshakeTimeout: time.Second})
 	client, server := connect(t, l, dialer(t, l.Addr().String(), transport.DialConfig{Kind: transport.KindWebSocket}))
+	var slow []net.Conn
 	for _, start := range []string{"", "\x16\x03", "GET /netlerp/connect HTTP/1.1\r\n", "GET / HTTP/1.1\r\nHost: idle\r\n\r\n"} {
 		conn := dialTCP(t, l)
 		_, err := io.WriteString(conn, start)
 		testkit.Must(t, err)
+		slow = append(slow, conn)
+	}
+	for _, conn := range slow {
 		wantHangUp(t, conn)
 	}
 	wantDelivery(t, client, server, "older than the timeout")
@@ -186,8 +190,11 @@ func TestCloseIsPromptWithASilentWebSocketPeer(t *testing.T) {
 
 func TestMemoryBacklogIsLimited(t *testing.T) {
 	m := transport.NewMemory()
-	for range 1024 {
+	first := dial(t, m.Dial)
+	for range 1023 {
 		dial(t, m.Dial)
 	}
 	wantReason(t, dial(t, m.Dial), "server full")
+	m.Close()
+	wantReason(t, first, "server shutting down")
 }

@@ -16,8 +16,14 @@ import (
 	"time"
 )
 
-// shutdownLinger is how long a closing listener lets its goodbyes travel.
-const shutdownLinger = time.Second
+const (
+	// A server lingers in the background, long enough to repeat a lost refusal
+	// several times.
+	serverLinger = 3 * time.Second
+
+	// shutdownLinger is how long a closing listener lets its goodbyes travel.
+	shutdownLinger = time.Second
+)
 
 // ListenConfig holds the options of [Listen]. The zero value works.
 type ListenConfig struct {
@@ -33,8 +39,8 @@ type ListenConfig struct {
 	// this address, as path.Match patterns: "https://*.example.com".
 	Origins []string
 
-	// Handler serves the HTTP requests over TCP that are not the transport's
-	// own, which lie under /netlerp/. Nil answers 404.
+	// Handler serves HTTP over TCP on every path but the transport's own,
+	// /netlerp/connect and /netlerp/certificate. Nil answers 404.
 	Handler http.Handler
 
 	// MaxConns limits the open connections of both kinds together. One more
@@ -46,7 +52,7 @@ type ListenConfig struct {
 	HandshakeTimeout time.Duration
 
 	// PacketConn replaces the sockets, for instance with a simulated one. The
-	// listener then ignores its address, serves WebTransport alone, and closes
+	// listener then ignores its address, serves WebTransport only, and closes
 	// PacketConn when it closes.
 	PacketConn net.PacketConn
 }

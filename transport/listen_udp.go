@@ -123,6 +123,6 @@ func (l *NetListener) upgradeWebTransport(server *webtransport.Server, w http.Re
 	}
 	// Only the first session of a connection, and only in time, stops the deadline.
 	if handshake := r.Context().Value(quicHandshakeKey{}).(quicHandshake); handshake.deadline.Stop() {
-		l.adopt(KindWebTransport, &webTransport{conn: handshake.conn, session: session})
+		l.adopt(KindWebTransport, &webTransport{conn: handshake.conn, session: session, request: w.(http3.HTTPStreamer).HTTPStream()})
 	}
 }

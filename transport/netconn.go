@@ -11,10 +11,6 @@ import (
 )
 
 const (
-	// A server lingers in the background, long enough to repeat a lost refusal
-	// several times.
-	serverLinger = 3 * time.Second
-
 	// A client lingers inside Close, since its process may exit right after.
 	clientLinger = 250 * time.Millisecond
 

@@ -5,11 +5,13 @@ package transport
 import (
 	"context"
 	"errors"
+	"io"
 	"net"
 	"time"
 
 	"github.com/quic-go/quic-go"
 	"github.com/quic-go/quic-go/http3"
+	"github.com/quic-go/quic-go/quicvarint"
 	"github.com/quic-go/webtransport-go"
 )
 
@@ -44,7 +46,8 @@ func quicConfig(handshakeTimeout time.Duration) *quic.Config {
 type webTransport struct {
 	conn    *quic.Conn
 	session *webtransport.Session
-	free    func() // closes a client's socket; nil on a server
+	free    func()         // closes a client's socket; nil on a server
+	request io.WriteCloser // a server's end of the session's stream; nil on a client
 }
 
 func (w *webTransport) read() ([]byte, error) {
@@ -66,13 +69,14 @@ func (w *webTransport) cause() error {
 		return &ClosedError{Reason: closed.Message}
 	}
 
-	_ = w.conn.CloseWithError(quicNoError, "") // settles the connection's own cause
-	cause := context.Cause(w.conn.Context())
-	closed, ok := errors.AsType[*quic.ApplicationError](cause)
-	switch {
-	case ok && !closed.Remote:
+	// If the whole connection ended, its own cause follows in a moment.
+	select {
+	case <-w.conn.Context().Done():
+	case <-time.After(100 * time.Millisecond):
 		return err
-	case ok && closed.ErrorCode == quicNoError:
+	}
+	cause := context.Cause(w.conn.Context())
+	if closed, ok := errors.AsType[*quic.ApplicationError](cause); ok && closed.Remote && closed.ErrorCode == quicNoError {
 		return &ClosedError{Reason: closed.ErrorMessage}
 	}
 	return cause
@@ -81,10 +85,25 @@ func (w *webTransport) cause() error {
 func (w *webTransport) write(msg []byte) { _ = w.session.SendDatagram(msg) }
 
 // goodbye closes the session, which QUIC repeats if it is lost, and leaves it to
-// the peer to close the connection.
+// the peer to close the connection: Chromium loses the reason if that comes too soon.
 func (w *webTransport) goodbye(reason string) {
-	_ = w.session.CloseWithError(0, reason)
+	if w.request == nil {
+		_ = w.session.CloseWithError(0, reason)
+	} else {
+		// CloseWithError also sends STOP_SENDING, on which Chromium reports a
+		// lost connection and drops the reason.
+		_, _ = w.request.Write(closeCapsule(reason))
+		w.request.Close()
+	}
 	<-w.conn.Context().Done()
+}
+
+// closeCapsule is WT_CLOSE_SESSION with the error code 0.
+func closeCapsule(reason string) []byte {
+	const capsuleType = 0x2843
+	value := append(make([]byte, 4), reason...)
+	header := quicvarint.Append(quicvarint.Append(nil, capsuleType), uint64(len(value)))
+	return append(header, value...)
 }
 
 // abort gives the reason once more, in a packet that congestion cannot hold up.
