@@ -25,7 +25,7 @@ func (s *Server) listen() {
 	var serving, refusing errgroup.Group
 	serving.SetLimit(s.config.MaxClients)
 	refusing.SetLimit(maxRefusing)
-	full := fmt.Errorf("%w: it takes %d clients", ErrFull, s.config.MaxClients)
+	full := fmt.Errorf("%w: its limit is %d", ErrFull, s.config.MaxClients)
 	for {
 		conn, err := s.listener.Accept(s.closing)
 		if err != nil {

@@ -43,7 +43,7 @@ type mark struct {
 	bytes int64 // in all packets up to this one
 }
 
-func newBudget() budget { return budget{throttle: throttle{rate: math.Inf(1)}} }
+func newBudget() budget { return budget{throttle: throttle{window: math.Inf(1), rate: math.Inf(1)}} }
 
 // patience is how long a packet can go unacknowledged before something must be wrong.
 func (b *budget) patience() time.Duration {
@@ -55,7 +55,7 @@ func (b *budget) patience() time.Duration {
 
 func (b *budget) allows(now time.Duration) bool {
 	silent := len(b.inFlight) > 0 && now-b.inFlight[0].at > b.patience() && now-b.ackedAt > overdue
-	return !silent && now >= b.free
+	return !silent && now >= b.free && float64(b.sent.bytes-b.acked.bytes) < b.throttle.window
 }
 
 // spend notes a packet that is being sent, and returns its number.
@@ -63,7 +63,9 @@ func (b *budget) spend(size int, now time.Duration) uint64 {
 	size += packetOverhead
 	b.sent = mark{b.sent.seq + 1, now, b.sent.bytes + int64(size)}
 	b.inFlight = append(b.inFlight, b.sent)
-	cost := time.Duration(float64(size) / b.throttle.rate * float64(time.Second))
+	// A window is spread over the round trip, or snapshots would go in bursts with long gaps.
+	rate := min(b.throttle.rate, 1.2*b.throttle.window/max(b.shortest.value(), time.Millisecond).Seconds())
+	cost := time.Duration(float64(size) / rate * float64(time.Second))
 	b.free = min(max(b.free, now-slack)+cost, now+maxWait)
 	return b.sent.seq
 }

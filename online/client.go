@@ -32,6 +32,7 @@ type ClientConfig struct {
 type Feed struct {
 	channel  *channel
 	err      error
+	timeline *netclient.Client // nil if it cannot be known
 	snapshot func(*protocol.Snapshot) error
 	event    func(id uint64, e protocol.Event) error
 }
@@ -90,6 +91,9 @@ func (c *Client) setUp(feeds []Feed) error {
 		}
 		if f.err != nil {
 			return fmt.Errorf("%v: %w", f.channel, f.err)
+		}
+		if f.timeline != nil && f.timeline != c.timeline {
+			return fmt.Errorf("%v feeds a stream of another timeline", f.channel)
 		}
 		if c.feeds[f.channel.index].channel != nil {
 			return fmt.Errorf("%v has two feeds", f.channel)
@@ -155,7 +159,7 @@ func (c *Client) post(input *channel, change func(*outbox)) {
 	defer c.mu.Unlock()
 	if o := &c.outboxes[input.index]; o.assigned {
 		change(o)
-		c.session.posted, c.session.postedAt = true, c.session.link.now()
+		c.session.posted, c.session.nextInput = true, c.session.link.now()+inputGap
 		c.session.link.wake()
 	}
 }

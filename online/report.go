@@ -16,6 +16,10 @@ const (
 	// inputGap is how long after one input an acknowledgement waits to travel with the next.
 	inputGap = 40 * time.Millisecond
 
+	// An acknowledgement is repeated once if no packet follows it in this time, for the server
+	// may be waiting for it.
+	echoGap = 40 * time.Millisecond
+
 	// After this much silence, inputs are held back: they would only fill the transport's
 	// queue, and be in the way when the link returns.
 	silence = 3 * keepAlive
@@ -53,15 +57,17 @@ func (s *session) reports(now time.Duration) (messages [][]byte, wait time.Durat
 	due := s.sentAt + reportGap
 	switch {
 	case s.posted && now-s.report.Arrived < silence:
-	case s.unreported && s.postedAt > 0:
-		due = max(due, s.postedAt+inputGap)
-	case !s.unreported:
+	case s.unreported:
+		due = max(due, s.nextInput)
+	case s.echo:
+		due = s.sentAt + echoGap
+	default:
 		return nil, time.Hour // the server's pings set the pace
 	}
 	if now < due {
 		return nil, due - now
 	}
-	s.posted, s.unreported, s.sentAt = false, false, now
+	s.echo, s.posted, s.unreported, s.sentAt = s.unreported, false, false, now
 
 	r := s.report
 	r.Held = now - r.Arrived

@@ -19,10 +19,12 @@ type session struct {
 	nextEvent uint64
 
 	// These are guarded by the client's lock.
-	report           protocol.Report // all but Held and Batches
-	unreported       bool
-	posted           bool // inputs are waiting
-	postedAt, sentAt time.Duration
+	report     protocol.Report // all but Held and Batches
+	unreported bool            // a packet has come since the last report
+	echo       bool            // and before it, so that it is to be repeated
+	posted     bool            // inputs are waiting
+	nextInput  time.Duration   // by when more are expected
+	sentAt     time.Duration
 }
 
 func (s *session) receiveLoop() error {

@@ -126,5 +126,5 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 		}
 		return into.Push(netclient.Snapshot[S]{Time: snapshot.Time, Entities: entities})
 	}
-	return Feed{channel: s.channel, snapshot: push}
+	return Feed{channel: s.channel, timeline: into.Client(), snapshot: push}
 }

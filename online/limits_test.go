@@ -1,0 +1,335 @@
+package online_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/netclient/netsim"
+	"github.com/netlerp/netlerp/netserver"
+	"github.com/netlerp/netlerp/online"
+	"github.com/netlerp/netlerp/transport"
+)
+
+// ending reads a connection until it ends.
+func ending(t testing.TB, c transport.Conn) error {
+	t.Helper()
+	for {
+		if _, err := c.Receive(t.Context()); err != nil {
+			return err
+		}
+	}
+}
+
+// joinByHand returns a connection that has said hello and nothing more. It also pins the
+// fingerprints, which a server in another language must compute alike.
+func (g *game) joinByHand() transport.Conn {
+	hello := protocol.Hello{Game: "test/1"}
+	for _, declaration := range []string{
+		"stream ships {X:f64,Y:f64,Name:str64}",
+		"stream crates {Goods:[872]u8}",
+		"events notes {N:i32,Text:str255}",
+		"input moves {DX:f64,Say:str255} ships",
+		"input second player {DX:f64,Say:str255} ships",
+	} {
+		hello.Channels = append(hello.Channels, protocol.Fingerprint(declaration))
+	}
+	c, err := g.dial(g.t.Context())
+	testkit.Must(g.t, err)
+	g.t.Cleanup(func() { c.Close("") })
+	testkit.Must(g.t, c.Send(g.t.Context(), hello.Append(nil)))
+	return c
+}
+
+func reportOf(channel int, value []byte) []byte {
+	return protocol.Report{Batches: []protocol.Batch{{Channel: channel, Inputs: []protocol.Input{{Seq: 1, Value: value}}}}}.Append(nil)
+}
+
+func TestAMalformedMessageCostsOnlyItsOwnConnection(t *testing.T) {
+	for want, message := range map[string][]byte{
+		"message type is cut short":   {},
+		"got message type 200":        {200},
+		"packet 99 or frame 0 was":    protocol.Report{Seq: 99}.Append(nil),
+		"frame 99 was never sent":     protocol.Report{Frame: 99}.Append(nil),
+		"channel 0 is not an input":   reportOf(0, nil),
+		"channel 31 is not an input":  reportOf(31, nil),
+		"the data ends inside":        reportOf(3, []byte{1}),
+		"move.DX is NaN":              reportOf(3, []byte("\xff\xff\xff\xff\xff\xff\xff\xff\x00")),
+		"move.Say is not valid UTF-8": reportOf(3, []byte("00000000\x01\xff")),
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			g := newGame(t, online.ServerConfig{})
+			good := g.joinDirect()
+			g.run(100 * ms)
+			bad := g.joinByHand()
+			g.run(100 * ms)
+			testkit.Must(t, bad.Send(t.Context(), message))
+			g.run(time.Second)
+
+			wantError(t, ending(t, bad), nil, want)
+			wantError(t, g.joined[1].Err(), online.ErrProtocol, want)
+			testkit.Equal(t, "left", len(g.left), 1)
+			within(t, "the other's snapshots", good.Status().Snapshots, 35, 37)
+		})
+	}
+}
+
+// pose plays a server that sends one message, and returns the client's status afterwards.
+func pose(t *testing.T, message []byte) online.Status {
+	t.Helper()
+	g, impostor := newGame(t, online.ServerConfig{}), transport.NewMemory()
+	defer impostor.Close()
+	p := g.join(impostor.Dial, online.ClientConfig{})
+	c, err := impostor.Accept(t.Context())
+	testkit.Must(t, err)
+	testkit.Must(t, c.Send(t.Context(), message))
+	g.run(3 * tick)
+	return p.Status()
+}
+
+func packetOf(f protocol.Frame) []byte {
+	p := protocol.Split(1, f.Append(nil, nil))[0]
+	p.Seq = 1
+	return p.Append(nil)
+}
+
+func TestAClientDropsAServerThatSendsNonsense(t *testing.T) {
+	for want, message := range map[string][]byte{
+		"got message type 2":          {2},
+		"channel 2 is not a stream":   packetOf(protocol.Frame{Picture: protocol.Picture{2: {}}}),
+		"channel 9 is not an input":   packetOf(protocol.Frame{Picture: protocol.Picture{{Owned: []protocol.Owned{{Channel: 9}}}}}),
+		"channel 0 is not for events": packetOf(protocol.Frame{Events: []protocol.Event{{}}}),
+		"events 0 to 4 are missing":   packetOf(protocol.Frame{FirstEvent: 5}),
+		`events "notes": wire:`:       packetOf(protocol.Frame{Events: []protocol.Event{{Channel: 2}}}),
+		`stream "ships": entity 7`:    packetOf(protocol.Frame{Picture: protocol.Picture{{Entities: []protocol.Entity{{ID: 7, Record: []byte{0, 0}}}}}}),
+	} {
+		synctest.Test(t, func(t *testing.T) { wantError(t, pose(t, message).Err, online.ErrProtocol, want) })
+	}
+}
+
+func FuzzClient(f *testing.F) {
+	f.Add(packetOf(protocol.Frame{
+		Picture: protocol.Picture{{Owned: []protocol.Owned{{Channel: 3, ID: 7}}, Entities: []protocol.Entity{{ID: 7, Record: make([]byte, 19)}}}},
+		Events:  []protocol.Event{{Channel: 2, Value: make([]byte, 5)}},
+	}))
+	f.Fuzz(func(t *testing.T, message []byte) {
+		synctest.Test(t, func(t *testing.T) {
+			if s := pose(t, message[:min(len(message), transport.MaxMessage)]); s.State != online.Connected {
+				wantError(t, s.Err, online.ErrProtocol, "")
+			}
+		})
+	})
+}
+
+func FuzzServer(f *testing.F) {
+	f.Add(reportOf(3, make([]byte, 9)), protocol.Report{Seq: 2, Frame: 1, Received: 2}.Append(nil))
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		synctest.Test(t, func(t *testing.T) {
+			g := newGame(t, online.ServerConfig{})
+			c := g.joinByHand()
+			for _, message := range [][]byte{first, second} {
+				g.run(200 * ms)
+				_ = c.Send(t.Context(), message) // it may be too large, or come too late
+			}
+			g.run(200 * ms)
+			if err := g.joined[0].Err(); err != nil {
+				wantError(t, err, online.ErrProtocol, "")
+			}
+		})
+	})
+}
+
+func TestAFloodIsCutOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		c := g.joinByHand()
+		sent := 0
+		for ; sent < 5000 && c.Send(t.Context(), protocol.Report{}.Append(nil)) == nil; sent++ {
+			time.Sleep(ms)
+		}
+		testkit.Near(t, "messages let through at 1,000 a second", int64(sent), 2000, 5)
+		wantError(t, ending(t, c), nil, "over the limit of 500 messages a second")
+	})
+}
+
+func TestAnOversizedMessageIsRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		p := g.join(tapped(g.dial, func(c *tap) {
+			c.receive = func() ([]byte, error) { return make([]byte, transport.MaxMessage+1), nil }
+		}), online.ClientConfig{})
+		synctest.Wait()
+		wantError(t, p.Status().Err, online.ErrProtocol, "1101 bytes, over the limit of 1100")
+	})
+}
+
+func TestASilentConnectionIsDroppedAfterFiveSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		c, err := g.dial(t.Context())
+		testkit.Must(t, err)
+		defer c.Close("")
+		wantError(t, ending(t, c), nil, "timed out: no handshake within 5s")
+		testkit.Equal(t, "time taken", time.Since(g.start), 5*time.Second)
+	})
+}
+
+func TestAFullServerRefusesUntilThereIsRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{MaxClients: 1})
+		first := g.joinDirect()
+		g.run(tick)
+		second := g.joinDirect()
+		g.run(tick)
+		wantError(t, second.Status().Err, online.ErrFull, "its limit is 1")
+		first.Close()
+		g.run(time.Second)
+		testkit.Equal(t, "state", second.Status().State, online.Connected)
+	})
+}
+
+func TestTooLargeAPictureIsHeldBackFromThatClientAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		greedy := g.joinDirect()
+		g.run(100 * ms)
+		modest := g.joinDirect()
+		g.run(time.Second)
+		g.every = 0
+		g.circle(protocol.MaxEntities)
+		g.run(tick)
+		visible := func(p *online.Peer, e netclient.Entity[ship]) bool { return p.ID() == 1 || e.ID == 1000 }
+		wantError(t, g.Publish(ships.Update(g.snapshot().Entities, visible)), nil, "peer 1: 4098 entities")
+		g.run(time.Second)
+		testkit.Equal(t, "seen", fmt.Sprint(greedy.sees(), modest.sees()), "[1 2] [2 1000]")
+	})
+}
+
+func TestAClientTooFarBehindOnEventsIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		_, sim := g.joinOver(netsim.Profile{}, 1)
+		healthy := g.joinDirect()
+		g.run(time.Second)
+		testkit.Must(t, sim.SetProfile(netsim.Profile{Loss: 1}))
+		for range 200 {
+			for range 5 {
+				testkit.Must(t, notes.Broadcast(g.Server, note{Text: strings.Repeat("x", 255)}))
+			}
+			g.run(tick)
+		}
+		g.run(time.Second)
+		testkit.Equal(t, "left", len(g.left), 1)
+		wantError(t, g.left[0].Err(), online.ErrProtocol, "unacknowledged events")
+		testkit.Equal(t, "the other's events", len(healthy.notes), 1000)
+	})
+}
+
+func TestMistakesInASchemaAreReported(t *testing.T) {
+	for want, declare := range map[string]func(*online.Schema){
+		`stream "paths": wire: []int is of kind slice`: func(s *online.Schema) { online.DeclareStream[[]int](s, "paths", nil) },
+		`events "a": the name is taken`: func(s *online.Schema) {
+			online.DeclareStream[ship](s, "a", nil)
+			online.DeclareEvents[note](s, "a", nil)
+		},
+		`events "32": over the limit`: func(s *online.Schema) {
+			for i := range 33 {
+				online.DeclareEvents[note](s, fmt.Sprint(i), nil)
+			}
+		},
+		`input "4": over the limit`: func(s *online.Schema) {
+			stream := online.DeclareStream[ship](s, "ships", nil)
+			for i := range 5 {
+				online.DeclareInput[move](stream, fmt.Sprint(i), nil)
+			}
+		},
+	} {
+		s, memory := online.NewSchema("game"), transport.NewMemory()
+		declare(s)
+		_, err := online.Serve(s, memory, online.ServerConfig{})
+		wantError(t, err, nil, want)
+		_, err = online.Connect(s, memory.Dial, timeline(t), online.ClientConfig{})
+		wantError(t, err, nil, want)
+	}
+}
+
+func TestMistakesInSettingUpAreReported(t *testing.T) {
+	memory, line := transport.NewMemory(), timeline(t)
+	stream := netclient.NewStream(line, blendShip)
+	serve := func(s *online.Schema, l transport.Listener, config online.ServerConfig) error {
+		_, err := online.Serve(s, l, config)
+		return err
+	}
+	connect := func(config online.ClientConfig, feeds ...online.Feed) error {
+		_, err := online.Connect(schema, memory.Dial, line, config, feeds...)
+		return err
+	}
+	for want, err := range map[string]error{
+		"schema is nil":          serve(nil, memory, online.ServerConfig{}),
+		"at most 64 bytes":       serve(online.NewSchema(strings.Repeat("x", 65)), memory, online.ServerConfig{}),
+		"listener is nil":        serve(schema, nil, online.ServerConfig{}),
+		"must not be negative":   serve(schema, memory, online.ServerConfig{MaxClients: -1}),
+		"Tick must be positive":  serve(schema, memory, online.ServerConfig{Inputs: netserver.InputConfig{Tick: -1}}),
+		"at most 800 bytes":      connect(online.ClientConfig{Token: strings.Repeat("x", 801)}),
+		`"ships" has two feeds`:  connect(online.ClientConfig{}, ships.Feed(stream), ships.Feed(stream)),
+		"a nil netclient.Events": connect(online.ClientConfig{}, notes.Feed(nil)),
+		"another timeline":       connect(online.ClientConfig{}, ships.Feed(netclient.NewStream(timeline(t), blendShip))),
+		"of another schema":      connect(online.ClientConfig{}, Runners.Feed(netclient.NewStream[Runner](line, nil))),
+		"the zero value":         connect(online.ClientConfig{}, online.Feed{}),
+	} {
+		wantError(t, err, nil, want)
+	}
+}
+
+func TestMistakesInPlayAreReportedAndCostNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		wantError(t, g.Publish(), nil, "call Tick first")
+		p := g.joinDirect()
+		g.run(20 * tick)
+		wantError(t, g.Publish(), nil, "is not after the last one published")
+		g.run(tick)
+
+		nan := []netclient.Entity[ship]{{ID: 4, State: ship{Y: math.NaN()}}}
+		for want, err := range map[string]error{
+			`stream "ships": entity 3 is given twice`: g.Publish(ships.Update([]netclient.Entity[ship]{{ID: 3}, {ID: 1}, {ID: 3}}, nil)),
+			"entity 4: wire: online_test.ship.Y":      g.Publish(ships.Update(nan, nil)),
+			`stream "ships" is given twice`:           g.Publish(ships.Update(nil, nil), ships.Update(nil, nil)),
+			`stream "runners" is of another schema`:   g.Publish(Runners.Update(nil, nil)),
+			`events "finishes" is of another schema`:  Finishes.Broadcast(g.Server, Finish{}),
+			"Text has 256 bytes":                      notes.Broadcast(g.Server, note{Text: strings.Repeat("x", 256)}),
+			"201 bytes, over the limit of 200":        moves.Send(p.Client, move{Say: strings.Repeat("x", 192)}, netclient.View{}),
+			"input 3 follows 1":                       moves.SendPending(p.Client, []netclient.Input[move]{{Seq: 1}, {Seq: 3}}),
+		} {
+			wantError(t, err, nil, want)
+		}
+		g.run(time.Second)
+		testkit.Equal(t, "seen", fmt.Sprint(p.sees(), p.Status().Err, p.Status().Connections), "[1] <nil> 1")
+
+		defer func() { wantError(t, fmt.Errorf("%v", recover()), nil, `input "strides" is of another schema`) }()
+		Strides.Assign(g.joined[0], 1)
+	})
+}
+
+type brokenListener struct{ transport.Listener }
+
+func (brokenListener) Accept(context.Context) (transport.Conn, error) {
+	return nil, errors.New("out of sockets")
+}
+
+func TestABrokenListenerIsReported(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGameOn(t, brokenListener{transport.NewMemory()}, nil, online.ServerConfig{})
+		synctest.Wait()
+		g.Tick(0)
+		wantError(t, g.Publish(), nil, "no longer accepting clients: out of sockets")
+	})
+}
