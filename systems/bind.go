@@ -78,7 +78,7 @@ func (b *bound[S, E, R]) spawn(e netclient.Entity[S]) E {
 	entity := b.create(e)
 	defer func() {
 		if cause := recover(); cause != nil {
-			panic(fmt.Sprintf("systems.Bind: the entity spawned for ID %d has no InterpolationBuffer component; create it with one (%v)", e.ID, cause))
+			panic(fmt.Sprintf("systems.Bind: the entity spawned for ID %d has no InterpolationBuffer component, or is not in the bound world (%v)", e.ID, cause))
 		}
 	}()
 	if b.world.Valid(entity) {

@@ -24,7 +24,7 @@ type entry struct {
 }
 
 func (w *world) Valid(e entity) bool {
-	return e.version%2 == 1 && e.slot < len(w.slots) && w.slots[e.slot].occupant == e
+	return e.version%2 == 1 && w.slots[e.slot].occupant == e
 }
 
 func (w *world) Entry(e entity) *entry {

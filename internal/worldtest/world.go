@@ -35,8 +35,11 @@ func Quirks[E, R comparable](t *testing.T, newWorld func() World[E, R]) {
 	})
 	t.Run("AnEntityOfAnOldWorldIsValidInANewOne", func(t *testing.T) {
 		old, w := newWorld().Create(), newWorld()
-		testkit.Equal(t, "valid while the world is empty", w.Valid(old), false)
 		w.Create()
 		testkit.Equal(t, "valid", w.Valid(old), true)
+	})
+	t.Run("AnEntityOfALargerWorldPanics", func(t *testing.T) {
+		defer func() { testkit.Equal(t, "panicked", recover() != nil, true) }()
+		newWorld().Valid(newWorld().Create())
 	})
 }
