@@ -52,7 +52,7 @@ func (p *Panel) figures(f Frame) []figure {
 	list := []figure{
 		{"delay", millis(s.Delay)}, {"target", millis(s.Target)},
 		{"jitter", millis(s.Jitter)}, {"loss", fmt.Sprintf("%.1f%%", 100*s.Loss)},
-		{"rate", fmt.Sprintf("%.0f Hz", 1/s.Interval.Seconds())}, {"speed", fmt.Sprintf("%.2fx", s.Speed)},
+		{"rate", fmt.Sprintf("%.0f Hz", 1/s.Interval.Seconds())}, {"speed", fmt.Sprintf("%.2fx", min(s.Speed, 999))},
 	}
 	if s.Interval == 0 {
 		for i := range list {

@@ -15,7 +15,7 @@ const (
 
 	letter  = 0.6 * FontSize
 	line    = 13
-	margin  = 6
+	margin  = 10
 	padding = 8
 	left    = margin + padding
 	inner   = columns // the width inside the padding

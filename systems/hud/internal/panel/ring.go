@@ -27,7 +27,7 @@ func (p *Picture) ring(y float64, r systems.Ring) float64 {
 		}
 		p.box(x, top, slotWidth-1, slotHeight, fill)
 		if i < r.Len {
-			offset := fmt.Sprintf("%+d", max(-999, min((times[i]-r.View).Milliseconds(), 999)))
+			offset := fmt.Sprint(min((times[i] - r.View).Abs().Milliseconds(), 9999))
 			p.label(x+(slotWidth-1-width(offset))/2, top+2, offset, ink)
 		}
 	}

@@ -1,0 +1,114 @@
+package hud_test
+
+import (
+	"bytes"
+	"image"
+	"log"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/systems"
+	"github.com/netlerp/netlerp/systems/hud"
+)
+
+// suite runs the tests inside a game, which is the only place where pixels can be read.
+type suite struct {
+	m      *testing.M
+	status int
+}
+
+func (s *suite) Update() error {
+	s.status = s.m.Run()
+	return ebiten.Termination
+}
+
+func (*suite) Draw(*ebiten.Image) {}
+
+func (*suite) Layout(w, h int) (int, int) { return w, h }
+
+func TestMain(m *testing.M) {
+	s := &suite{m: m}
+	if err := ebiten.RunGame(s); err != nil {
+		log.Fatal(err)
+	}
+	os.Exit(s.status)
+}
+
+// playing returns systems that have drawn a second of entities 3 and 7.
+func playing(t *testing.T) *systems.Systems {
+	t.Helper()
+	var clock testkit.Clock
+	client, err := netclient.New(netclient.Config{Now: clock.Now})
+	testkit.Must(t, err)
+	sys, stream := systems.New(client), netclient.NewStream[int](client, nil)
+	systems.NewStore(sys, stream)
+	for ; clock.Elapsed < time.Second; clock.Elapsed += 50 * time.Millisecond {
+		testkit.Must(t, stream.Push(netclient.Snapshot[int]{Time: clock.Elapsed, Entities: []netclient.Entity[int]{{ID: 3}, {ID: 7}}}))
+		sys.Render()
+	}
+	return sys
+}
+
+// shown draws a new HUD on part of a blank screen, and returns the whole screen.
+func shown(sys *systems.Systems, size image.Point, part image.Rectangle, adjust func(*hud.HUD)) *image.RGBA {
+	h := hud.New(sys, ebiten.KeyF3)
+	h.Visible = true
+	adjust(h)
+	screen := ebiten.NewImage(size.X, size.Y)
+	defer screen.Deallocate()
+	h.Draw(screen.SubImage(part).(*ebiten.Image))
+	pixels := image.NewRGBA(screen.Bounds())
+	screen.ReadPixels(pixels.Pix)
+	return pixels
+}
+
+// covered is the bounds of all that has been drawn.
+func covered(pixels *image.RGBA) (bounds image.Rectangle) {
+	for y := range pixels.Rect.Dy() {
+		for x := range pixels.Rect.Dx() {
+			if pixels.RGBAAt(x, y).A > 0 {
+				bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	return bounds
+}
+
+var small = image.Rect(0, 0, 640, 360)
+
+func TestHiddenDrawsAndAllocatesNothing(t *testing.T) {
+	sys := playing(t)
+	testkit.Equal(t, "drawn", covered(shown(sys, small.Max, small, func(h *hud.HUD) { h.Visible = false })), image.Rectangle{})
+
+	h, screen := hud.New(sys, ebiten.KeyF3), ebiten.NewImage(640, 360)
+	testkit.Equal(t, "allocations", testing.AllocsPerRun(100, func() {
+		h.Update()
+		h.Draw(screen)
+	}), 0)
+}
+
+func TestItLiesClearOfTheEdgesOfAnyScreenOrSubImage(t *testing.T) {
+	sys := playing(t)
+	for _, part := range []image.Rectangle{small, image.Rect(0, 0, 320, 180), image.Rect(300, 50, 640, 360)} {
+		drawn := covered(shown(sys, small.Max, part, func(h *hud.HUD) { h.RoundTrip, h.Rewind = time.Second, time.Second }))
+		if drawn.Dx() < 150 || !drawn.In(part.Inset(1)) {
+			t.Errorf("on %v it covers %v", part, drawn)
+		}
+	}
+}
+
+func TestItWatchesTheChosenEntityOrElseTheFirst(t *testing.T) {
+	sys := playing(t)
+	byDefault := shown(sys, small.Max, small, func(*hud.HUD) {})
+	for id, want := range map[netclient.ID]bool{3: true, 7: false, 99: true} {
+		watching := shown(sys, small.Max, small, func(h *hud.HUD) { h.Watch(id) })
+		if same := bytes.Equal(watching.Pix, byDefault.Pix); same != want {
+			t.Errorf("watching %d, looks like the default = %v, want %v", id, same, want)
+		}
+	}
+}
