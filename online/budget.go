@@ -12,8 +12,8 @@ const (
 	overdue = 200 * time.Millisecond
 	// firstRoundTrip stands in until one has been measured.
 	firstRoundTrip = 300 * time.Millisecond
-	// slack is how much unused time can be saved up, so that uneven ticks cost nothing.
-	slack = 50 * time.Millisecond
+	// slack is how much unused time can be saved up, so that waiting for a tick costs nothing.
+	slack = 17 * time.Millisecond
 	// maxWait is the longest that one large frame holds back the next.
 	maxWait = time.Second
 

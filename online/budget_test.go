@@ -26,7 +26,7 @@ func (g *game) churn(n int) func() []netclient.Entity[crate] {
 		var s netclient.Snapshot[crate]
 		var c crate
 		for i := range c.Goods {
-			c.Goods[i] = byte(g.ticks + i)
+			c.Goods[i] = uint64(byte(g.ticks+i)) * 0x0101010101010101
 		}
 		for id := range netclient.ID(n) {
 			s.Add(id, c)

@@ -55,8 +55,8 @@ func heard(err error) error {
 		return utf8.RuneError
 	}, closed.Reason)
 	for _, cause := range causes {
-		if detail, ok := strings.CutPrefix(text, cause.Error()+": "); ok {
-			return fmt.Errorf("%w: %s", cause, detail)
+		if detail, ok := strings.CutPrefix(text, cause.Error()); ok && (detail == "" || detail[0] == ':') {
+			return fmt.Errorf("%w%s", cause, detail)
 		}
 	}
 	return &transport.ClosedError{Reason: text}

@@ -34,7 +34,7 @@ type (
 		X, Y float64
 		Name string
 	}
-	crate struct{ Goods [872]byte } // 1,000 bytes on the wire when all of it changes
+	crate struct{ Goods [109]uint64 } // 1,000 bytes on the wire when all of it changes
 	note  struct {
 		N    int32
 		Text string `wire:"max=255"`
@@ -84,18 +84,18 @@ type game struct {
 	cargo   func() []netclient.Entity[crate]                // nil sends no crates
 }
 
-func newGame(t testing.TB, config online.ServerConfig) *game {
-	t.Helper()
+func newGame(tb testing.TB, config online.ServerConfig) *game {
+	tb.Helper()
 	memory := transport.NewMemory()
-	return newGameOn(t, memory, memory.Dial, config)
+	return newGameOn(tb, memory, memory.Dial, config)
 }
 
-func newGameOn(t testing.TB, listener transport.Listener, dial transport.Dialer, config online.ServerConfig) *game {
-	t.Helper()
+func newGameOn(tb testing.TB, listener transport.Listener, dial transport.Dialer, config online.ServerConfig) *game {
+	tb.Helper()
 	server, err := online.Serve(schema, listener, config)
-	testkit.Must(t, err)
-	t.Cleanup(func() { server.Close() })
-	return &game{Server: server, t: t, dial: dial, start: time.Now(), world: map[netclient.ID]ship{}, every: 2}
+	testkit.Must(tb, err)
+	tb.Cleanup(func() { server.Close() })
+	return &game{Server: server, t: tb, dial: dial, start: time.Now(), world: map[netclient.ID]ship{}, every: 2}
 }
 
 func (g *game) run(d time.Duration) {

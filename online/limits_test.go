@@ -20,7 +20,7 @@ import (
 )
 
 // ending reads a connection until it ends.
-func ending(t testing.TB, c transport.Conn) error {
+func ending(t *testing.T, c transport.Conn) error {
 	t.Helper()
 	for {
 		if _, err := c.Receive(t.Context()); err != nil {
@@ -35,7 +35,7 @@ func (g *game) joinByHand() transport.Conn {
 	hello := protocol.Hello{Game: "test/1"}
 	for _, declaration := range []string{
 		"stream ships {X:f64,Y:f64,Name:str64}",
-		"stream crates {Goods:[872]u8}",
+		"stream crates {Goods:[109]u64}",
 		"events notes {N:i32,Text:str255}",
 		"input moves {DX:f64,Say:str255} ships",
 		"input second player {DX:f64,Say:str255} ships",

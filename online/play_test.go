@@ -25,9 +25,8 @@ func TestStatusGivesKindAndRoundTrip(t *testing.T) {
 		p.input = walk // so that acknowledgements wait for inputs
 		testkit.Equal(t, "state at first", p.Status().State.String(), "connecting")
 		g.run(2 * time.Second)
-		g.every = 0
 		p.hidden = true
-		time.Sleep(100 * ms)
+		time.Sleep(145 * ms) // until the link is empty, just before a ping
 
 		s := p.Status()
 		testkit.Equal(t, "state", s.State, online.Connected)

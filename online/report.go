@@ -77,5 +77,5 @@ func (s *session) reports(now time.Duration) (messages [][]byte, wait time.Durat
 	if r.Batches = newest; newest != nil {
 		messages = append(messages, r.Append(nil))
 	}
-	return messages, time.Hour
+	return messages, echoGap
 }
