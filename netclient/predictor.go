@@ -101,7 +101,7 @@ func (p *Predictor[S, I]) Release() {
 // the state before and after. Replays do not come through here, so this is the
 // place for effects that must happen once, such as the sound of a shot.
 //
-// Until the server has sent the entity, the input is queued and the states are zero.
+// While the server has no such entity, the input is only queued.
 func (p *Predictor[S, I]) Step(input I) (before, after S) {
 	if !p.controlling {
 		return before, after
@@ -154,7 +154,7 @@ func (p *Predictor[S, I]) Pending() []Input[I] {
 }
 
 // State returns the simulated state, for the game's logic: corrections apply
-// to it at once. It reports false until the server has sent the entity.
+// to it at once. It reports false while the server has no such entity.
 func (p *Predictor[S, I]) State() (S, bool) {
 	p.reconcile()
 	return p.state, p.basis.known
@@ -162,7 +162,7 @@ func (p *Predictor[S, I]) State() (S, bool) {
 
 // Drawn returns the state to draw and to point the camera at: between ticks,
 // with corrections eased out. Call it in Draw, after the render system, whose
-// frame time it shares. It reports false until the server has sent the entity.
+// frame time it shares. It reports false while the server has no such entity.
 func (p *Predictor[S, I]) Drawn() (S, bool) {
 	p.reconcile()
 	if !p.basis.known {

@@ -289,6 +289,23 @@ func TestSeveralLocalPlayersTakeAndReleaseControl(t *testing.T) {
 	testkit.Equal(t, "input", first.Pending()[0], netclient.Input[move]{Seq: 5001, Resync: true, View: r.Stream.View(), Value: move{dx: 1}})
 }
 
+func TestAnEntityThatTheServerRemovesIsNotDrawnUntilItReturns(t *testing.T) {
+	r := rig.New(t, 0, netclient.Config{})
+	p := newPredictor(r, 1, step)
+	r.Serve(900*ms, func(t time.Duration) []rig.Entity {
+		if era := t / (300 * ms); era != 1 {
+			return []rig.Entity{rig.At(1, float64(era))}
+		}
+		return nil
+	})
+	for i, there := range []bool{true, false, true} {
+		r.Frame(time.Duration(300*i+100) * ms)
+		body, drawn := p.Drawn()
+		testkit.Equal(t, "drawn", drawn, there)
+		testkit.Equal(t, "x", body.X, float64(i/2*2))
+	}
+}
+
 func TestAnInvalidPredictorIsNamed(t *testing.T) {
 	r, same := rig.New(t, 0, netclient.Config{}), func(a, b rig.Body) bool { return a == b }
 	for want, config := range map[string]netclient.PredictorConfig{

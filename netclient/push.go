@@ -22,6 +22,7 @@ const (
 // Snapshots may be reordered, repeated or missing; [Stats] counts those, and
 // wild stamps. Push returns an error, and keeps nothing of the snapshot, if it
 // has an ID twice, more than [Config.MaxEntities], or a time beyond 146 years.
+// It also refuses one a second while the times are plainly in the wrong unit.
 func (s *Stream[S]) Push(snapshot Snapshot[S]) error {
 	c := s.client
 	c.mu.Lock()
@@ -39,6 +40,9 @@ func (s *Stream[S]) push(snapshot Snapshot[S]) error {
 		return err
 	}
 	c := s.client
+	if err := s.units.observe(u.Time, c.now()); err != nil {
+		return err
+	}
 	others := c.timeline.Newest()
 	if others == u.Time { // the same packet, by way of another stream
 		others = c.previous

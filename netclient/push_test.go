@@ -1,6 +1,7 @@
 package netclient_test
 
 import (
+	"errors"
 	"math"
 	"sync"
 	"testing"
@@ -58,6 +59,35 @@ func TestAWildSnapshotIsCountedAndNeverDrawn(t *testing.T) {
 		r.WantX(1, rig.Walk(view))
 	}
 	testkit.Equal(t, "wild", r.Client.Stats().Wild, 4)
+}
+
+func TestATimeInTheWrongUnitIsNamed(t *testing.T) {
+	for name, c := range map[string]struct {
+		stamp func(tick int) time.Duration
+		want  string
+	}{
+		"unset":            {func(int) time.Duration { return 0 }, "never set"},
+		"ticks":            {func(tick int) time.Duration { return time.Duration(tick) }, "moved by 20ns in 1s"},
+		"microseconds":     {func(tick int) time.Duration { return time.Duration(tick * 50_000) }, "moved by 1ms in 1s"},
+		"ticks as seconds": {func(tick int) time.Duration { return time.Duration(tick) * time.Second }, "moved by 20s in 1s"},
+		"a paused server":  {func(int) time.Duration { return time.Minute }, ""},
+		"one leap":         {func(tick int) time.Duration { return netclient.TickTime(tick+tick/40*9000, 20) }, ""},
+		"one wild stamp":   {func(tick int) time.Duration { return netclient.TickTime(map[int]int{20: 9000}[tick]+tick, 20) }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := rig.New(t, 0, netclient.Config{})
+			var err error
+			for tick := range 70 {
+				r.Frame(netclient.TickTime(tick, 20))
+				err = errors.Join(err, r.Stream.Push(rig.Snapshot{Time: c.stamp(tick)}))
+			}
+			if c.want == "" {
+				testkit.Must(t, err)
+			} else {
+				testkit.Error(t, err, c.want)
+			}
+		})
+	}
 }
 
 func TestAFloodIsThinnedAndThePictureStaysRight(t *testing.T) {

@@ -45,7 +45,11 @@ func (p *Predictor[S, I]) reconcile() time.Duration {
 		p.epoch = w.epoch
 		p.forget()
 	}
-	if !p.controlling || !w.known || w.basis == p.basis {
+	if !p.controlling || w.basis == p.basis {
+		return w.now
+	}
+	if !w.known { // the server has removed it
+		p.basis = basis{}
 		return w.now
 	}
 	jumped := !p.basis.known || p.waiting || w.life != p.basis.life || w.teleports != p.basis.teleports

@@ -18,6 +18,7 @@ type Stream[S any] struct {
 	queue    scene.Queue[S]
 	suspects []scene.Update[S]
 	pace     pace
+	units    unitsCheck
 	locals   []scene.Local
 
 	// Written under the lock by the game's goroutine, which alone may read them without:
