@@ -52,7 +52,10 @@ func openPage(t *testing.T, query string) (context.Context, screen) {
 	tab, console := chromium(t), new(output)
 	messages := chromedp.Console(tab)
 	go func() {
-		for message := range messages {
+		for message, err := range messages {
+			if err != nil {
+				return // the tab has closed
+			}
 			fmt.Fprintln(console, message.Text)
 		}
 	}()

@@ -64,9 +64,9 @@ func (b *bot) run(ctx context.Context, phase time.Duration) error {
 			return nil
 		case <-frames.C:
 		}
-		due := time.Since(stepped) / arena.Tick
-		stepped = stepped.Add(due * arena.Tick)
-		if err := b.frame(min(int(due), mostTicksPerFrame)); err != nil {
+		due := time.Since(stepped).Truncate(arena.Tick)
+		stepped = stepped.Add(due)
+		if err := b.frame(min(int(due/arena.Tick), mostTicksPerFrame)); err != nil {
 			return err
 		}
 	}

@@ -31,14 +31,17 @@ func (p *Pilot) Fly(s Ship) Input {
 		case 0:
 			p.left, p.throttle = p.left/2, 0
 		case 1:
-			dash = true
+			dash = !p.wallWithin(s, 300)
 		}
 	}
 	p.heading += p.turn
-	if nearWall(s.Pos.Add(Toward(p.heading).Times(110))) {
+	if p.wallWithin(s, 150) {
 		p.heading = blend.Radians(p.heading, Vec{Width / 2, Height / 2}.Sub(s.Pos).Angle(), 0.07)
 	}
 	return Input{Move: Toward(p.heading).Times(p.throttle), Aim: blend.Radians(s.Aim, p.heading, 0.2), Dash: dash}
 }
 
-func nearWall(p Vec) bool { return min(p.X, p.Y, Width-p.X, Height-p.Y) < wall }
+func (p *Pilot) wallWithin(s Ship, distance float32) bool {
+	ahead := s.Pos.Add(Toward(p.heading).Times(distance))
+	return min(ahead.X, ahead.Y, Width-ahead.X, Height-ahead.Y) < wall
+}

@@ -18,12 +18,13 @@ const (
 
 // The game's measures, in pixels.
 const (
-	Width, Height = 1120, 630
-	Radius        = 17 // of a ship
-	Range         = 620
-	Speed         = 250 // a second
-	dashSpeed     = 760
-	wall          = Radius + 12
+	Width     = 1120
+	Height    = 630
+	Radius    = 17 // of a ship
+	Range     = 620
+	Speed     = 250 // a second
+	dashSpeed = 760
+	wall      = Radius + 12
 )
 
 // FullHealth is the number of hits that destroy a ship.

@@ -62,12 +62,12 @@ func (h *history) add(now time.Time, s netclient.Stats) {
 
 // scroll moves on to the column of now. Those passed over show the frame that was on screen.
 func (h *history) scroll(now time.Time) {
-	passed := max(0, now.Sub(h.since)/columnTime)
-	if passed == 0 {
+	passed := now.Sub(h.since).Truncate(columnTime)
+	if passed <= 0 {
 		return
 	}
-	h.since = h.since.Add(passed * columnTime)
-	kept := copy(h.columns[:], h.columns[min(passed, columns):])
+	h.since = h.since.Add(passed)
+	kept := copy(h.columns[:], h.columns[min(passed/columnTime, columns):])
 	for i := kept; i < columns; i++ {
 		h.columns[i] = column{measured: i < columns-1, headroom: h.last.Headroom}
 	}

@@ -10,8 +10,10 @@ import (
 const (
 	// FontSize is that of a monospaced font whose letters are 0.6 of it wide.
 	FontSize = 10
-	// Width and Height bound every picture, with its margin.
-	Width, Height = 2*left + inner, 240
+	// Width is the most that a picture takes across, with its margin.
+	Width = 2*left + inner
+	// Height is the most that it takes down.
+	Height = 240
 
 	letter  = 0.6 * FontSize
 	line    = 13
