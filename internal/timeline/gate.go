@@ -54,33 +54,29 @@ func (g *gate) judge(a arrival, h *history, c *clock, stats *Stats) Verdict {
 			return Repeat // however late the packet was, all its streams get it
 		}
 	}
-	slack, lateness, lead := float64(tolerance+4*c.jitter), apart(a.transit(), c.base), apart(a.stamp, h.last().stamp)
-	ahead := lead > slack && lateness < -slack
-	// A server that restarts within staleAfter gives itself away only by going back to where it began.
-	rewound := lead <= 0 && lateness > slack && apart(a.stamp, h.first) < slack
+	slack := float64(tolerance + 4*c.jitter)
+	lateness, lead := apart(a.transit(), c.base), apart(a.stamp, h.last().stamp)
 	switch {
-	case ahead || lead <= 0 && lateness > max(slack, float64(staleAfter)):
+	case lead > slack && lateness < -slack, lead <= 0 && lateness > max(slack, float64(staleAfter)):
 		verdict = Suspect
 	case lead > 0:
 		g.n = 0
 		return verdict
-	case !rewound:
+	case lateness <= slack || apart(a.stamp, h.first) > slack:
 		return verdict
+	default:
+		// Back where the stamps began: merely late, unless the server restarted within staleAfter.
 	}
 	if !g.note(a) {
 		return verdict
 	}
-	quiet := h.usual * 3 / 2
-	if g.straggles(a, c.base, ahead) {
-		quiet = staleAfter
-	}
-	switch {
-	case a.at-h.last().at >= quiet && g.agreed(a, slack, h.usual/2):
-		if ahead {
+	if a.at-h.last().at >= g.silence(a, c.base, h.usual) && g.agreed(a, slack) {
+		if lead > 0 {
 			return Jumped
 		}
 		return Restarted
-	case verdict == Suspect:
+	}
+	if verdict == Suspect {
 		stats.Wild++
 	}
 	return verdict
@@ -97,23 +93,26 @@ func (g *gate) note(a arrival) bool {
 }
 
 // agreed reports whether enough odd stamps keep time with a. They must have
-// come over a span of local time: a clump is a queue letting go, not a clock.
-func (g *gate) agreed(a arrival, slack float64, span time.Duration) bool {
-	count, since := 0, a.at
+// come at something like their own pace: a clump is a queue letting go, not a clock.
+func (g *gate) agreed(a arrival, slack float64) bool {
+	count, first := 0, a
 	for _, o := range g.odd[:g.n] {
 		if math.Abs(apart(o.transit(), a.transit())) <= slack {
-			count, since = count+1, o.at
+			count, first = count+1, o
 		}
 	}
-	return count >= witnesses && a.at-since >= span
+	return count >= witnesses && a.stamp > first.stamp && a.at-first.at >= (a.stamp-first.stamp)/4
 }
 
-// straggles reports whether a could have been sent by the former clock.
-func (g *gate) straggles(a arrival, base time.Duration, ahead bool) bool {
-	lateness := apart(a.transit(), g.formerBase)
-	return a.at < g.formerUntil && ahead == (g.formerBase < base) &&
-		math.Abs(apart(g.formerBase, base)) > float64(tolerance) &&
-		lateness > -float64(tolerance) && lateness < float64(lingering)
+// silence is how long the normal stamps must have stopped for a to be
+// believed: long if the former clock could have sent it, else one missed snapshot.
+func (g *gate) silence(a arrival, base, usualGap time.Duration) time.Duration {
+	away, lateness := apart(g.formerBase, base), apart(a.transit(), g.formerBase)
+	towardsFormer := math.Abs(away) > float64(tolerance) && (away < 0) == (a.transit() < base)
+	if a.at < g.formerUntil && towardsFormer && lateness > -float64(tolerance) && lateness < float64(lingering) {
+		return staleAfter
+	}
+	return min(usualGap*3/2, staleAfter)
 }
 
 // apart is a - b for times so far apart that the difference might overflow.

@@ -6,7 +6,7 @@ const (
 	// lookAhead is about the time that the gentle warp takes to climb a 60 Hz frame.
 	lookAhead = 2 * time.Second
 	// phaseMargin keeps a frame clear of the stamp that it must not pass.
-	phaseMargin = 200 * time.Microsecond
+	phaseMargin = 100 * time.Microsecond
 	// sweep is the longest that the phase may take to slide through a frame.
 	// Where it stands still, the saving would be a lasting accident of latency,
 	// and links alike in all else would get unequal lag.
@@ -33,14 +33,19 @@ func (p *phase) observe(latest arrival, period, age time.Duration) {
 
 	spare, travel := period, time.Duration(0)
 	for _, s := range p.samples[:min(p.n, len(p.samples))] {
-		if ago := latest.at - s.at; ago <= lookAhead {
-			// Expect the phase to slide on as it has, and leave time to climb back.
-			slide := modulo(latest.transit()-s.transit()+period/2, period) - period/2
-			spare = min(spare, modulo(age-latest.transit()-slide, period)+scale(ago, gentleWarp))
+		ago := latest.at - s.at
+		if ago > lookAhead {
+			continue
+		}
+		// Expect the phase to slide on as it has. What is far off can still be climbed to.
+		slide := modulo(latest.transit()-s.transit()+period/2, period) - period/2
+		climb := scale(max(0, ago-lookAhead/8), gentleWarp)
+		spare = min(spare, modulo(age-latest.transit()-slide, period)+climb)
+		if slide.Abs() < period/8 { // more may be a pattern that repeats, as 40 Hz makes on 60
 			travel = max(travel, slide.Abs())
 		}
 	}
-	p.saving = max(0, min(spare-phaseMargin, travel*(sweep/lookAhead)))
+	p.saving = max(0, min(spare-phaseMargin, scale(travel, float64(sweep/lookAhead))))
 }
 
 func modulo(d, period time.Duration) time.Duration { return (d%period + period) % period }

@@ -13,11 +13,11 @@ const (
 	levelGrowth = 0.07
 
 	// Trouble clusters, so an episode counts twice: in a short memory and in a
-	// long one. These are in seconds, at memoryPrice. Rarer episodes matter at
+	// long one. These are in seconds, at usualPrice. Rarer episodes matter at
 	// a higher price, so both grow with its square root.
 	shortMemory = 1.5
 	longMemory  = 100.0
-	memoryPrice = 50 * time.Millisecond
+	usualPrice  = 50 * time.Millisecond
 	// The weights add up to less than one: a rate that has just been seen
 	// to be high is partly luck.
 	shortWeight = 0.3
@@ -29,6 +29,8 @@ const (
 	quietFactor = 3.0
 	// blur spreads a height over this fraction of itself, as the next will not be just the same.
 	blur = 0.3
+	// commonEvery, in seconds, is often enough for a minute of play to measure.
+	commonEvery = 3.0
 )
 
 // edges holds the bounds of the levels, in seconds.
@@ -49,13 +51,12 @@ type level struct {
 	quiet       float64 // seconds at risk since the last episode
 }
 
-// rate is in episodes for each second at risk.
-func (l *level) rate() float64 {
-	long := l.long.rate()
-	if long*l.quiet > quietFactor {
-		long = quietFactor / l.quiet
+// longRate is in episodes for each second at risk.
+func (l *level) longRate() float64 {
+	if rate := l.long.rate(); rate*l.quiet <= quietFactor {
+		return rate
 	}
-	return shortWeight*l.short.rate() + longWeight*long
+	return quietFactor / l.quiet
 }
 
 // tally is a fading count of episodes, and of the seconds at risk of one.
@@ -78,7 +79,7 @@ func fade(x, keep float64) float64 {
 // observe takes a height, the cover that it met, and the time since the last.
 func (r *risk) observe(height, cover, elapsed, price time.Duration) {
 	h, c, dt := height.Seconds(), cover.Seconds(), elapsed.Seconds()
-	aged := dt / math.Sqrt(float64(price)/float64(memoryPrice))
+	aged := dt / math.Sqrt(float64(price)/float64(usualPrice))
 	keepShort, keepLong := math.Exp(-aged/shortMemory), math.Exp(-aged/longMemory)
 	for i := range r {
 		var episode, exposure float64
@@ -93,16 +94,36 @@ func (r *risk) observe(height, cover, elapsed, price time.Duration) {
 	}
 }
 
-// worthCovering returns the height that costs least. Covering
-// a level costs its width in lag all the time and saves that width in hitch at
-// each episode, so it pays if episodes come more than once in 100 × price.
+// worthCovering returns the height that costs least. Covering a level costs
+// its width in lag all the time and saves that width in hitch at each episode,
+// so it pays if episodes come more than once in 100 × price.
 func (r *risk) worthCovering(price time.Duration) time.Duration {
 	breakEven := 100 * price.Seconds()
 	var best, gain, bestGain float64
 	for i := range r {
-		if gain += (r[i].rate()*breakEven - 1) * (edges[i+1] - edges[i]); gain > bestGain {
+		rate := shortWeight*r[i].short.rate() + longWeight*r[i].longRate()
+		if gain += (rate*breakEven - 1) * (edges[i+1] - edges[i]); gain > bestGain {
 			best, bestGain = edges[i+1], gain
 		}
 	}
+	if price > usualPrice {
+		best = max(best, r.tail(price))
+	}
 	return scale(time.Second, best)
+}
+
+// tail serves high prices, at which the episodes that matter are too rare to
+// count. It takes the highest level that is commonly exceeded, and adds the mean
+// excess over it for each doubling of the price. An excess greater than the level
+// itself comes from spikes, which say nothing of the tail in between.
+func (r *risk) tail(price time.Duration) float64 {
+	var common, excess float64
+	for i := range r {
+		if chance := r[i].longRate() * commonEvery; chance > 1 {
+			common, excess = edges[i+1], 0
+		} else {
+			excess += chance * (edges[i+1] - edges[i])
+		}
+	}
+	return common + min(excess, common)*math.Log2(float64(price)/float64(usualPrice))
 }

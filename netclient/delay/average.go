@@ -88,13 +88,13 @@ func (v *Average) count(a Arrival, latency time.Duration) {
 	if latency > a.Interval/2 {
 		v.late++
 	}
-	missing := max(0, (a.Stamp-v.newest.Stamp+a.Interval/2)/a.Interval-1)
-	v.lost += int(missing)
+	missing := max(0, int((a.Stamp-v.newest.Stamp+a.Interval/2)/a.Interval)-1)
+	v.lost += missing
 	for back := min(missing, maxAwaited); back > 0; back-- {
 		if len(v.awaited) == maxAwaited {
 			v.awaited = slices.Delete(v.awaited, 0, 1)
 		}
-		v.awaited = append(v.awaited, a.Stamp-back*a.Interval)
+		v.awaited = append(v.awaited, a.Stamp-time.Duration(back)*a.Interval)
 	}
 }
 
