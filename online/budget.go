@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/transport"
 )
 
 const (
@@ -43,7 +44,9 @@ type mark struct {
 	bytes int64 // in all packets up to this one
 }
 
-func newBudget() budget { return budget{throttle: throttle{window: math.Inf(1), rate: math.Inf(1)}} }
+func newBudget(kind transport.Kind) budget {
+	return budget{throttle: throttle{quic: kind == transport.KindWebTransport, window: math.Inf(1), rate: math.Inf(1)}}
+}
 
 // patience is how long a packet can go unacknowledged before something must be wrong.
 func (b *budget) patience() time.Duration {
@@ -63,9 +66,7 @@ func (b *budget) spend(size int, now time.Duration) uint64 {
 	size += packetOverhead
 	b.sent = mark{b.sent.seq + 1, now, b.sent.bytes + int64(size)}
 	b.inFlight = append(b.inFlight, b.sent)
-	// A window is spread over the round trip, or snapshots would go in bursts with long gaps.
-	rate := min(b.throttle.rate, 1.2*b.throttle.window/max(b.shortest.value(), time.Millisecond).Seconds())
-	cost := time.Duration(float64(size) / rate * float64(time.Second))
+	cost := time.Duration(float64(size) / b.throttle.pace(b.shortest.value()) * float64(time.Second))
 	b.free = min(max(b.free, now-slack)+cost, now+maxWait)
 	return b.sent.seq
 }

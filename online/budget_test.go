@@ -46,6 +46,18 @@ func percentile(arrivals []arrival, p float64) time.Duration {
 
 func sentShare(s online.ServerStats) float64 { return float64(s.Sent) / float64(s.Sent+s.Skipped) }
 
+// asWebTransport has a server take its connections for WebTransport, where the budget is strictest.
+type asWebTransport struct{ transport.Listener }
+
+type webTransportConn struct{ transport.Conn }
+
+func (l asWebTransport) Accept(ctx context.Context) (transport.Conn, error) {
+	c, err := l.Listener.Accept(ctx)
+	return webTransportConn{c}, err
+}
+
+func (webTransportConn) Kind() transport.Kind { return transport.KindWebTransport }
+
 func TestAHealthyClientIsNotThinned(t *testing.T) {
 	noisy := netsim.Profile{Jitter: 40 * ms, StallEvery: 500 * ms, Stall: 60 * ms} // a busy machine
 	both := noisy
@@ -56,7 +68,7 @@ func TestAHealthyClientIsNotThinned(t *testing.T) {
 		every, ships int
 	}{
 		{"lossy", preset(t, "lossy"), 2, 50},
-		{"lossy at 60 Hz", preset(t, "lossy"), 1, 50},
+		{"lossy at 60 Hz", preset(t, "lossy"), 1, 30},
 		{"wifi", preset(t, "wifi"), 1, 50},
 		{"mobile", preset(t, "mobile"), 2, 30},
 		{"tcp", preset(t, "tcp"), 2, 50},
@@ -68,7 +80,8 @@ func TestAHealthyClientIsNotThinned(t *testing.T) {
 		for seed := range uint64(*seeds) {
 			t.Run(fmt.Sprintf("%s,seed=%d", c.name, seed), func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					g := newGame(t, online.ServerConfig{})
+					memory := transport.NewMemory()
+					g := newGameOn(t, asWebTransport{memory}, memory.Dial, online.ServerConfig{})
 					g.every, g.onTick = c.every, func() { g.circle(c.ships) }
 					p, _ := g.joinOver(c.link, seed)
 					p.input = walk

@@ -44,7 +44,7 @@ func newPeer(s *Server, conn transport.Conn) *Peer {
 			p.inboxes[i] = c.newInbox(s.config.Inputs)
 		}
 	}
-	p.out.budget = newBudget()
+	p.out.budget = newBudget(conn.Kind())
 	return p
 }
 

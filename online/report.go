@@ -23,6 +23,11 @@ const (
 	// After this much silence, inputs are held back: they would only fill the transport's
 	// queue, and be in the way when the link returns.
 	silence = 3 * keepAlive
+
+	// Two seconds into an outage, a server whose QUIC window is full is waiting seconds between
+	// probes. It still acknowledges, and quic-go makes every twentieth such packet a probe, so
+	// the client knocks, with an empty report, just slowly enough for each to be acknowledged.
+	knockAfter, knockGap = 2 * time.Second, 26 * time.Millisecond
 )
 
 func (s *session) sendLoop() error {
@@ -62,7 +67,7 @@ func (s *session) reports(now time.Duration) (messages [][]byte, wait time.Durat
 	case s.echo:
 		due = s.sentAt + echoGap
 	default:
-		return nil, time.Hour // the server's pings set the pace
+		return s.knock(now)
 	}
 	if now < due {
 		return nil, due - now
@@ -78,4 +83,12 @@ func (s *session) reports(now time.Duration) (messages [][]byte, wait time.Durat
 		messages = append(messages, r.Append(nil))
 	}
 	return messages, echoGap
+}
+
+func (s *session) knock(now time.Duration) (messages [][]byte, wait time.Duration) {
+	if due := max(s.report.Arrived+knockAfter, s.sentAt+knockGap); now < due {
+		return nil, due - now
+	}
+	s.sentAt = now
+	return [][]byte{protocol.Report{}.Append(nil)}, knockGap
 }

@@ -6,49 +6,47 @@ import (
 )
 
 const (
-	// A round is the span over which delays are summed up.
+	// A round is the span over which the least delay is taken. Jitter leaves some packets of
+	// a round on time; only a queue delays them all.
 	round = 100 * time.Millisecond
 
-	// QUIC answers loss by narrowing its window and holding back what does not fit. So on a lossy
-	// link, a little more delay than its usual jitter is of the server's own making, unless it
-	// sends so little that the narrowest window would do. Beyond sureTrip, that would be too
-	// little to play on.
+	// QUIC answers loss by narrowing its window, to about 1.2/√loss packets on average, and
+	// holds back what does not fit. Staying near the low point of its sawtooth keeps that queue
+	// empty, and leaves room for the pings that end an outage.
 	lossy        = 0.025
-	shallowQueue = 8 * time.Millisecond
-	sureWindow   = 2400 // bytes: two packets
-	sureTrip     = 100 * time.Millisecond
-	jitterMemory = 50 // rounds
-	windowCut    = 0.4
-	windowTrim   = 0.8
+	quicPacket   = 1200 // bytes
+	windowShare  = 0.9
 	windowGrowth = 1.02 // a second, while the loss lasts
 
-	// Jitter leaves some packets of a round on time, but a queue delays them all. A deep one
-	// that lasts is a link too narrow for the game, whatever the loss.
+	// The narrowest window always gets through, so a client that needs no more is left alone.
+	// Over a longer round trip than sureTrip, that would be too little to play on.
+	sureWindow = 2 * quicPacket
+	sureTrip   = 100 * time.Millisecond
+
+	// A deep queue that lasts is a link too narrow for the game, whatever the loss.
 	deepQueue = 100 * time.Millisecond
 	deepSpell = 400 * time.Millisecond
 	leastRate = 2000 // bytes a second
 	rateCut   = 0.7
 
-	growth = 1.5 // a second, once the cause of a cut has gone
+	growth = 1.5 // a second, once the cause of a limit has gone
 )
 
-// A throttle finds how much a link carries without a queue. It goes by the delay on the
+// A throttle finds how much a link carries without a queue. It goes by the loss and delay on the
 // way to the client alone, so that the way back cannot mislead it.
 type throttle struct {
-	// Both limits are infinite until a queue is seen.
+	quic bool
+
+	// Both limits are infinite until there is cause for one.
 	window float64 // bytes in flight
 	rate   float64 // bytes a second
 
 	base  lowest        // delay, including the offset between the clocks
-	cutAt time.Duration // packets sent earlier say nothing of the present limits
+	cutAt time.Duration // packets sent earlier say nothing of the present rate
 	load  float64       // bytes sent a second, smoothed
 
-	jitter time.Duration // the usual mean delay above base
-	rounds int
-
-	start      sample // of this round
-	least, sum time.Duration
-	samples    int
+	start sample        // of this round
+	queue time.Duration // its least delay above base
 
 	deepStart sample // of this spell of deep queue, if its seq is not zero
 	deepFirst time.Duration
@@ -66,56 +64,46 @@ type sample struct {
 func (t *throttle) observe(s sample, now time.Duration) {
 	delay := s.arrived - s.at
 	t.base.add(delay, now)
-	queue := delay - t.base.value()
-	t.least, t.sum, t.samples = min(t.least, queue), t.sum+queue, t.samples+1
+	t.queue = min(t.queue, delay-t.base.value())
 	if t.start.seq != 0 && t.start.at >= t.cutAt {
 		if s.arrived-t.start.arrived < round {
 			return
 		}
 		seconds := max(s.at-t.start.at, time.Millisecond).Seconds()
 		t.load += (float64(s.bytes-t.start.bytes)/seconds - t.load) * min(2*seconds, 1)
-		t.adjustWindow(s, min(seconds, 1), now)
+		t.adjustWindow(s, min(seconds, 1))
 		t.adjustRate(s, min(seconds, 1), now)
 	}
-	t.start, t.least, t.sum, t.samples = s, math.MaxInt64, 0, 0
+	t.start, t.queue = s, math.MaxInt64
 }
 
-func (t *throttle) adjustWindow(s sample, seconds float64, now time.Duration) {
-	mean := t.sum / time.Duration(t.samples)
-	queued := t.rounds > 0 && mean > shallowQueue+2*t.jitter
-	t.rounds = min(t.rounds+1, jitterMemory)
-	t.jitter += (min(mean, deepQueue) - t.jitter) / time.Duration(t.rounds)
-
-	used := t.load * s.roundTrip.Seconds()
-	heavy := t.load*min(s.roundTrip, sureTrip).Seconds() > sureWindow
-	switch {
-	case s.loss < lossy/2:
+func (t *throttle) adjustWindow(s sample, seconds float64) {
+	if s.loss < lossy/2 {
 		t.window *= math.Pow(growth, seconds)
-	case queued && heavy && s.loss >= lossy:
-		t.window, t.cutAt = max(sureWindow, windowCut*min(t.window, used)), now
-	case queued:
-		t.window = max(sureWindow, windowTrim*t.window)
-	default:
-		t.window *= math.Pow(windowGrowth, seconds)
+		return
+	}
+	t.window *= math.Pow(windowGrowth, seconds)
+	if heavy := t.load*min(s.roundTrip, sureTrip).Seconds() > sureWindow; t.quic && heavy && s.loss >= lossy {
+		t.window = min(t.window, max(sureWindow, windowShare*quicPacket/math.Sqrt(s.loss)))
 	}
 }
 
 func (t *throttle) adjustRate(s sample, seconds float64, now time.Duration) {
-	queue := t.least
-	if queue <= deepQueue {
-		if t.deepStart, t.deepCut = (sample{}), false; queue <= deepQueue/2 {
+	if t.queue <= deepQueue {
+		t.deepStart, t.deepCut = sample{}, false
+		if t.queue <= deepQueue/2 {
 			t.rate *= math.Pow(growth, seconds)
 		}
 		return
 	}
 	if t.deepStart.seq == 0 {
-		t.deepStart, t.deepFirst = s, queue
+		t.deepStart, t.deepFirst = s, t.queue
 	}
 	spell := s.arrived - t.deepStart.arrived
 	if spell < deepSpell {
 		return
 	}
-	switch change := queue - t.deepFirst; {
+	switch change := t.queue - t.deepFirst; {
 	case change < -deepQueue/4: // it is draining
 	case change < deepQueue/4 && t.deepCut: // sending less made no difference: the route is longer
 		t.base = lowest{}
@@ -124,4 +112,10 @@ func (t *throttle) adjustRate(s sample, seconds float64, now time.Duration) {
 		t.rate, t.cutAt, t.deepCut = max(leastRate, rateCut*min(t.rate, carried)), now, true
 	}
 	t.deepStart = sample{}
+}
+
+// pace is the most bytes to send in a second. It spreads a window over the round trip, with
+// some to spare, or snapshots would go in bursts with long gaps.
+func (t *throttle) pace(roundTrip time.Duration) float64 {
+	return min(t.rate, 1.2*t.window/max(roundTrip, time.Millisecond).Seconds())
 }

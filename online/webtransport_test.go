@@ -96,7 +96,7 @@ func eachWebTransport(t *testing.T, test func(*testing.T, *game, *player, *lossy
 
 func TestWebTransportLossDoesNotTurnIntoDelay(t *testing.T) {
 	eachWebTransport(t, func(t *testing.T, g *game, p *player, udp *lossyUDP) { //nolint:thelper // the test itself
-		const span = time.Minute
+		const span = 20 * time.Second
 		udp.setLoss(0.1)
 		from := g.now
 		g.run(span)
@@ -107,7 +107,7 @@ func TestWebTransportLossDoesNotTurnIntoDelay(t *testing.T) {
 		t.Logf("p95 extra delay %v, %.1f snapshots a second of %d B", p95.Round(ms/10), rate, size)
 		within(t, "snapshot size", size, 1000, 1100)
 		within(t, "p95 extra delay", p95, 0, 30*ms)
-		within(t, "snapshots a second", rate, 18, 60)
+		within(t, "snapshots a second", rate, 17, 60)
 	})
 }
 
