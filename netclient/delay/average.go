@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -26,6 +27,7 @@ type AverageConfig struct {
 // the local clock. A result below the floor gives the floor plus a fifth of
 // the shortfall.
 type Average struct {
+	mu                        sync.Mutex
 	config                    AverageConfig
 	newest                    Arrival
 	started, measured         bool
@@ -51,6 +53,8 @@ func NewAverage(c AverageConfig) (*Average, error) {
 
 // Observe updates the averages and the counts.
 func (v *Average) Observe(a Arrival) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
 	v.interval = a.Interval
 	if !v.started {
 		v.newest, v.started = a, true
@@ -107,19 +111,38 @@ func (v *Average) unbounded() time.Duration {
 }
 
 // Delay lies between the floor and the ceiling.
-func (v *Average) Delay() time.Duration { return min(v.unbounded(), v.config.Ceiling) }
+func (v *Average) Delay() time.Duration {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return min(v.unbounded(), v.config.Ceiling)
+}
 
 // AtCeiling reports whether the link asks for the ceiling or more.
-func (v *Average) AtCeiling() bool { return v.unbounded() >= v.config.Ceiling }
+func (v *Average) AtCeiling() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.unbounded() >= v.config.Ceiling
+}
 
 // Lost counts the snapshots that a later one has passed and that have not come since.
-func (v *Average) Lost() int { return v.lost }
+func (v *Average) Lost() int {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.lost
+}
 
 // Late counts the snapshots that came after a later one, or more than half an
 // interval after they were expected.
-func (v *Average) Late() int { return v.late }
+func (v *Average) Late() int {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.late
+}
 
 // Reset restarts the estimate and keeps the counts.
 func (v *Average) Reset() {
-	*v = Average{config: v.config, awaited: v.awaited[:0], lost: v.lost, late: v.late}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.started, v.measured, v.awaited = false, false, v.awaited[:0]
+	v.mean, v.deviation, v.interval = 0, 0, 0
 }

@@ -6,9 +6,8 @@
 // measured from the stamps, and 50 ms until the second snapshot has come.
 //
 // A policy serves one client, so senders with a client each have a delay each.
-// Policies are not safe for concurrent use. The client calls them from inside
-// its own methods, one call at a time, so read a policy's figures only where
-// no Push can be running, or wrap it in a Policy that locks.
+// The client calls it one call at a time, but on whichever goroutine pushes.
+// The figures of a Spread or an Average may be read from any goroutine.
 package delay
 
 import (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -26,6 +27,7 @@ type SpreadConfig struct {
 // Spread aims for a multiple of the range of recent latenesses. It rises at
 // once, falls slowly, and answers in whole intervals.
 type Spread struct {
+	mu        sync.Mutex
 	config    SpreadConfig
 	window    []time.Duration // At - Stamp, which has the range of lateness and no moving base
 	unrounded time.Duration
@@ -62,6 +64,8 @@ func NewSpread(c SpreadConfig) (*Spread, error) {
 
 // Observe adds the arrival to the window and moves the delay.
 func (s *Spread) Observe(a Arrival) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if len(s.window) > 0 {
 		s.lastGap = a.At - s.lastAt
 	}
@@ -83,19 +87,41 @@ func (s *Spread) Observe(a Arrival) {
 }
 
 // Delay is [Spread.Intervals] as a duration.
-func (s *Spread) Delay() time.Duration { return time.Duration(s.Intervals()) * intervalOr(s.interval) }
+func (s *Spread) Delay() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return time.Duration(s.intervals()) * intervalOr(s.interval)
+}
 
 // Intervals is the delay, rounded up to whole intervals and bounded.
 func (s *Spread) Intervals() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.intervals()
+}
+
+func (s *Spread) intervals() int {
 	interval := intervalOr(s.interval)
 	return max(int((s.unrounded+interval-1)/interval), s.config.MinIntervals)
 }
 
 // Unrounded is the delay before it is rounded up and raised to the minimum.
-func (s *Spread) Unrounded() time.Duration { return s.unrounded }
+func (s *Spread) Unrounded() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.unrounded
+}
 
 // LastGap is the local time between the last two arrivals.
-func (s *Spread) LastGap() time.Duration { return s.lastGap }
+func (s *Spread) LastGap() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lastGap
+}
 
 // Reset empties the window and keeps the delay.
-func (s *Spread) Reset() { s.window, s.lastGap = s.window[:0], 0 }
+func (s *Spread) Reset() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.window, s.lastGap = s.window[:0], 0
+}
