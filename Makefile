@@ -1,0 +1,69 @@
+MODULE := github.com/netlerp/netlerp
+TOOLS := $(CURDIR)/.tools
+LINT := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)/apidiff
+
+# These use the standard library alone, and need no display and no cgo.
+CORE := ./components/... ./netclient/... ./netserver ./systems
+
+LINUX := $(filter Linux,$(shell uname))
+SCREEN := $(if $(LINUX),$(DISPLAY),yes)
+XVFB := $(if $(LINUX),xvfb-run -a)
+
+.PHONY: demo web test lint bench pictures api
+
+demo:
+ifeq ($(SCREEN),)
+	@echo "There is no display, so the demo runs in a browser: open the address below."
+	@echo "For a window, set DISPLAY or run this from a desktop."
+	@$(MAKE) --no-print-directory web
+else
+	@scripts/setup.sh window
+	go run ./demo $(ARGS)
+endif
+
+web:
+	@scripts/setup.sh
+	GOOS=js GOARCH=wasm go build -o bin/web/demo.wasm ./demo
+	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/
+	CGO_ENABLED=0 go run ./demo/server -web bin/web
+
+test:
+	@scripts/setup.sh window xvfb browser
+	env -u DISPLAY CGO_ENABLED=0 go test $(CORE)
+	$(XVFB) go test -race ./...
+	go test -C e2e -count=1 -timeout 20m ./...
+	@echo "Left out: examples/donburi, which needs donburi and gmath. Run 'go test ./...' there."
+
+lint: $(LINT) $(APIDIFF)
+	@scripts/setup.sh window
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Not formatted: $$unformatted"; exit 1; }
+	go vet ./...
+	GOOS=js GOARCH=wasm go vet ./...
+	GOOS=windows go vet ./...
+	go vet -C e2e ./...
+	$(LINT) run ./...
+	GOOS=js GOARCH=wasm $(LINT) run ./...
+	cd e2e && $(LINT) run ./...
+	@scripts/imports.sh $(CORE)
+	@scripts/apidiff.sh $(APIDIFF)
+	@echo "Of examples/donburi, only the formatting was checked."
+
+bench:
+	go test -run '^$$' -bench . -count 5 ./systems ./netserver
+
+pictures:
+	go run ./cmd/netlab compare -chart docs/img/compare.png lan wifi bad
+	go run ./demo/internal/animate docs/img/smoothing.gif
+
+# Records additions to the API, after checking that nothing recorded is broken.
+api: $(APIDIFF)
+	@scripts/apidiff.sh $(APIDIFF)
+	$(APIDIFF) -m -w api/netlerp.export $(MODULE)
+
+$(LINT):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(APIDIFF):
+	GOBIN=$(@D) go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Usage: apidiff.sh PATH-OF-APIDIFF
+# Fails if the module breaks the API recorded in api/. apidiff itself exits 0 on a break.
+set -euo pipefail
+
+breaks=$("$1" -m -incompatible api/netlerp.export "$(go list -m)" 2> >(grep -v '^Ignoring internal package' >&2))
+if [ -n "$breaks" ]; then
+	printf 'These changes break the released API:\n%s\n' "$breaks" >&2
+	exit 1
+fi
+echo "The API is compatible with api/netlerp.export."
