@@ -15,7 +15,7 @@ func (g *game) drawArena() {
 	if g.settings.ghosts && g.player.Smoothing {
 		for _, r := range remotes {
 			if r.Latest.Alive() {
-				c.sprite(c.ghost, r.Latest.Pos, r.Latest.Aim, 1, 1, faded(arena.Color(r.ID), 0.6))
+				c.sprite(c.ghost, r.Latest.Pos, r.Latest.Aim, 1, 1, faded(arena.Color(r.ID), 0.8))
 			}
 		}
 	}

@@ -9,8 +9,8 @@
 // frame was long. A stall counts as a loss until its snapshot turns up. The
 // ticks beneath are arrivals, taller for a bunch and amber for a late one.
 //
-// The eight boxes are an entity's samples, each with its distance from the
-// playhead in milliseconds. The lit pair is being blended.
+// The eight boxes are an entity's samples, oldest first, each with its distance
+// from the playhead in milliseconds. The lit pair is being blended.
 package hud
 
 import (

@@ -109,7 +109,8 @@ func (w *World) droneInput(drone *ship) netclient.Input[arena.Input] {
 	input.Uncompensated = true // a drone sees the present
 	input.Fire = w.rand.Float64() < droneFireOdds && slices.ContainsFunc(w.ships, func(s *ship) bool {
 		ahead, aside := s.State.Pos.Sub(drone.State.Pos).Along(input.Aim)
-		return s.State.Alive() && ahead > arena.Radius && ahead < arena.Range && aside < 2*arena.Radius
+		fair := s.peer == nil || s.State.Kills > 0 // a newcomer is left in peace to watch
+		return fair && s.State.Alive() && ahead > arena.Radius && ahead < arena.Range && aside < 2*arena.Radius
 	})
 	return netclient.Input[arena.Input]{Value: input}
 }

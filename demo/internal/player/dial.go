@@ -12,11 +12,7 @@ import (
 
 // Dialer returns the dialer for the server that the flags name.
 func Dialer(flags cli.Flags) (transport.Dialer, error) {
-	dial, err := transport.NewDialer(flags.Server, transport.DialConfig{Kind: transport.Kind(flags.Transport), CertificateHash: flags.Pin})
-	if err != nil {
-		return nil, fmt.Errorf("-server: %w", err)
-	}
-	return dial, nil
+	return transport.NewDialer(flags.Server, transport.DialConfig{Kind: transport.Kind(flags.Transport), CertificateHash: flags.Pin})
 }
 
 // Unreachable says why a player has not connected.

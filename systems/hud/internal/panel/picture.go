@@ -59,8 +59,8 @@ type Label struct {
 // density pixels to a device-independent one. The picture always fits.
 func Scale(screen image.Point, density float64) float64 {
 	w, h := float64(screen.X), float64(screen.Y)
-	legible := max(1, 1.2*density, h/600)
-	return math.Floor(min(legible, w/Width, h/Height)*FontSize) / FontSize
+	legible, fitting := max(1, 1.2*density, h/600), min(w/Width, h/Height)
+	return min(math.Round(legible*FontSize), math.Floor(fitting*FontSize)) / FontSize // letters of whole pixels
 }
 
 func (p *Picture) box(x, y, w, h float64, c color.RGBA) {
