@@ -4,22 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/time/rate"
 
 	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/transport"
 )
 
-const (
-	// A client sends at most 250 messages a second. The rest is for a network that repeats
-	// them, and the burst for one that stalls.
-	maxMessageRate, maxMessageBurst = 500, 1000
-
-	maxRefusing = 64 // connections being told at once that the server is full
-)
+const maxRefusing = 64 // connections being told at once that the server is full
 
 func (s *Server) listen() {
 	var serving, refusing errgroup.Group
@@ -111,19 +103,4 @@ func (s *Server) admit(p *Peer) error {
 	s.joining = append(s.joining, p)
 	s.stats.Clients++
 	return nil
-}
-
-func newMessageLimit() *rate.Limiter { return rate.NewLimiter(maxMessageRate, maxMessageBurst) }
-
-// receive waits for a message, and holds the client to the limits.
-func (p *Peer) receive() ([]byte, error) {
-	message, err := p.link.receive()
-	if err != nil {
-		return nil, err
-	}
-	p.server.count(func(st *ServerStats) { st.BytesReceived += uint64(len(message)) })
-	if !p.messages.AllowN(time.Now(), 1) {
-		return nil, fmt.Errorf("%w: over the limit of %d messages a second", ErrProtocol, maxMessageRate)
-	}
-	return message, nil
 }

@@ -188,3 +188,23 @@ func TestAClientThatStopsReadingHarmsNobodyElse(t *testing.T) {
 		testkit.Equal(t, "the other's state", healthy.Status().State, online.Connected)
 	})
 }
+
+func TestInAnOutageAClientHoldsInputBackAndThenKnocks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		p, sim := g.joinOver(netsim.Profile{}, 1)
+		p.input = walk
+		g.run(time.Second)
+		testkit.Must(t, sim.SetProfile(netsim.Profile{Loss: 1}))
+		sentIn := func(d time.Duration) uint64 {
+			before := p.Status().BytesSent
+			g.run(d)
+			return p.Status().BytesSent - before
+		}
+		g.run(500 * ms)
+		testkit.Equal(t, "bytes sent from 0.5 s to 1.9 s", sentIn(1400*ms), 0)
+		g.run(100 * ms)
+		const emptyReport = 7
+		within(t, "knocks in the third second", sentIn(time.Second)/emptyReport, 37, 40)
+	})
+}

@@ -28,7 +28,7 @@ type ClientConfig struct {
 	Timeout time.Duration
 }
 
-// A Feed tells [Connect] where one channel's data goes. [Stream.Feed] and [Events.Feed] make it.
+// A Feed tells one [Client] where a channel's data goes. [Stream.Feed] and [Events.Feed] make it.
 type Feed struct {
 	channel  *channel
 	err      error
@@ -82,9 +82,6 @@ func (c *Client) setUp(feeds []Feed) error {
 	if c.dial == nil || c.timeline == nil {
 		return errors.New("the dialer and the timeline must not be nil")
 	}
-	if c.config.Timeout < 0 {
-		return errors.New("the Timeout must not be negative")
-	}
 	for _, f := range feeds {
 		if err := c.contract.check(f.channel); err != nil {
 			return err
@@ -100,7 +97,7 @@ func (c *Client) setUp(feeds []Feed) error {
 		}
 		c.feeds[f.channel.index] = f
 	}
-	return checkText("the token", c.config.Token, protocol.MaxToken)
+	return errors.Join(checkTimeout(c.config.Timeout), checkText("the token", c.config.Token, protocol.MaxToken))
 }
 
 // Close tells the server that the client is leaving, and waits for its goroutines to stop.

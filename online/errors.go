@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -60,6 +61,13 @@ func heard(err error) error {
 		}
 	}
 	return &transport.ClosedError{Reason: text}
+}
+
+func checkTimeout(d time.Duration) error {
+	if d < time.Second {
+		return fmt.Errorf("the Timeout is %v, and must be at least a second", d)
+	}
+	return nil
 }
 
 func checkText(what, text string, limit int) error {

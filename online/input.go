@@ -98,7 +98,7 @@ func (in *Input[I]) encode(c *Client, inputs ...netclient.Input[I]) ([]protocol.
 		return nil, fmt.Errorf("online: %w", err)
 	}
 	encoded := make([]protocol.Input, len(inputs))
-	var values []byte
+	values := make([]byte, 0, 32*len(inputs)) // room for most
 	for i, input := range inputs {
 		if i > 0 && input.Seq != inputs[i-1].Seq+1 {
 			return nil, fmt.Errorf("online: %v: input %d follows %d", in.channel, input.Seq, inputs[i-1].Seq)

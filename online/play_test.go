@@ -26,14 +26,14 @@ func TestStatusGivesKindAndRoundTrip(t *testing.T) {
 		testkit.Equal(t, "state at first", p.Status().State.String(), "connecting")
 		g.run(2 * time.Second)
 		p.hidden = true
-		time.Sleep(145 * ms) // until no snapshot or input is under way
+		time.Sleep(100 * ms) // until no snapshot is under way
 
 		s := p.Status()
 		testkit.Equal(t, "state", s.State, online.Connected)
 		testkit.Equal(t, "kind", s.Kind, transport.KindMemory)
 		testkit.Near(t, "the client's round trip", s.RoundTrip, 80*ms, ms/10)
 		testkit.Near(t, "the server's", g.joined[0].RoundTrip(), 80*ms, ms/10)
-		const ping, report = 5, 16 // bytes; one of each may be under way
+		const ping, report = 5, 80 // bytes; one of each may be under way
 		testkit.Equal(t, "snapshots", g.Stats().Sent, s.Snapshots)
 		within(t, "bytes down", g.Stats().BytesSent, s.BytesReceived, s.BytesReceived+ping)
 		within(t, "bytes up", s.BytesSent, g.Stats().BytesReceived, g.Stats().BytesReceived+report)

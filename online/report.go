@@ -14,7 +14,7 @@ const (
 	reportGap = 8 * time.Millisecond
 
 	// inputGap is how long after one input an acknowledgement waits to travel with the next.
-	inputGap = 40 * time.Millisecond
+	inputGap = 80 * time.Millisecond
 
 	// An acknowledgement is repeated once if no packet follows it in this time, for the server
 	// may be waiting for it.
@@ -65,7 +65,7 @@ func (s *session) reports(now time.Duration) (messages [][]byte, wait time.Durat
 	case s.unreported:
 		due = max(due, s.nextInput)
 	case s.echo:
-		due = s.sentAt + echoGap
+		due = max(s.sentAt+echoGap, s.nextInput)
 	default:
 		return s.knock(now)
 	}
@@ -78,7 +78,8 @@ func (s *session) reports(now time.Duration) (messages [][]byte, wait time.Durat
 	r.Held = now - r.Arrived
 	var newest []protocol.Batch
 	r.Batches, newest = batches(s.client.outboxes)
-	messages = append(messages, r.Append(nil))
+	s.buffer = r.Append(s.buffer[:0])
+	messages = append(messages, s.buffer)
 	if r.Batches = newest; newest != nil {
 		messages = append(messages, r.Append(nil))
 	}

@@ -38,7 +38,8 @@ type sender struct {
 	frames     protocol.Frames
 	last, base *protocol.Frame // the last sent and the last acknowledged
 	lastAt     time.Duration
-	fragments  []protocol.Packet // of last
+	body       []byte            // of last
+	fragments  []protocol.Packet // of body
 	repeats    int               // how many more times to send them
 }
 
@@ -66,6 +67,7 @@ func (s *sender) acknowledge(r protocol.Report, now time.Duration) error {
 	s.budget.acknowledge(r, now)
 	if f := s.frames.Get(r.Frame); number(f) > number(s.base) {
 		s.base = f
+		s.frames.Forget(f.Number)
 		for s.firstEvent < f.FirstEvent+uint64(len(f.Events)) {
 			s.backlog -= s.events[0].Size()
 			s.events, s.firstEvent = s.events[1:], s.firstEvent+1
@@ -88,11 +90,13 @@ type plan struct {
 	sent, skipped uint64 // publications
 }
 
-func (p plan) packets() []protocol.Packet {
+// encode returns a plan's packets, which are good until the next frame's. It needs no lock.
+func (s *sender) encode(p plan) []protocol.Packet {
 	if p.frame == nil {
 		return p.ready
 	}
-	return protocol.Split(p.frame.Number, p.frame.Append(nil, p.base))
+	s.body = p.frame.Append(s.body[:0], p.base)
+	return protocol.Split(p.frame.Number, s.body)
 }
 
 func (s *sender) plan(now time.Duration) (p plan) {

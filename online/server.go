@@ -70,21 +70,20 @@ type Server struct {
 
 // Serve starts accepting clients, and returns. Unless it fails, the Server owns the listener.
 func Serve(schema *Schema, listener transport.Listener, config ServerConfig) (*Server, error) {
+	config.MaxClients = cmp.Or(config.MaxClients, defaultMaxClients)
+	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	contract, err := schema.contract()
-	if _, bad := netserver.NewInputQueue[struct{}](config.Inputs); bad != nil {
-		err = errors.Join(err, bad)
-	}
+	_, inputsErr := netserver.NewInputQueue[struct{}](config.Inputs)
+	err = errors.Join(err, inputsErr, checkTimeout(config.Timeout))
 	if listener == nil {
 		err = errors.Join(err, errors.New("the listener is nil"))
 	}
-	if config.MaxClients < 0 || config.Timeout < 0 {
-		err = errors.Join(err, errors.New("MaxClients and Timeout must not be negative"))
+	if config.MaxClients < 0 {
+		err = errors.Join(err, errors.New("MaxClients must not be negative"))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("online: %w", err)
 	}
-	config.MaxClients = cmp.Or(config.MaxClients, defaultMaxClients)
-	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 
 	ctx, cancel := context.WithCancelCause(context.Background())
 	s := &Server{contract: contract, config: config, listener: listener, closing: ctx}

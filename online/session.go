@@ -18,6 +18,8 @@ type session struct {
 	frames    protocol.Frames
 	nextEvent uint64
 
+	buffer []byte // belongs to the goroutine that sends
+
 	// These are guarded by the client's lock.
 	report     protocol.Report // all but Held and Batches
 	unreported bool            // a packet has come since the last report

@@ -39,20 +39,27 @@ func (s *Stream[S]) Update(entities []netclient.Entity[S], visible func(*Peer, n
 	slices.SortFunc(entities, func(a, b netclient.Entity[S]) int { return cmp.Compare(a.ID, b.ID) })
 	encoded, err := s.encode(entities)
 
-	var chosen []int
+	var chosen []protocol.Entity
+	var logged []netclient.Entity[S]
 	show := func(p *Peer, now time.Duration, into *publication) {
-		snapshot, typed := &protocol.Snapshot{Time: now, Owned: p.ownedIn(s.channel), Entities: encoded}, entities
+		snapshot := &protocol.Snapshot{Time: now, Owned: p.ownedIn(s.channel), Entities: encoded}
 		if visible != nil {
 			chosen = chosen[:0]
 			for i, e := range entities {
 				if _, own := ackOf(snapshot.Owned, e.ID); own || visible(p, e) {
-					chosen = append(chosen, i)
+					chosen = append(chosen, encoded[i])
 				}
 			}
-			snapshot.Entities, typed = pick(encoded, chosen), pick(entities, chosen)
+			snapshot.Entities = slices.Clone(chosen)
 		}
 		into.picture[s.channel.index] = snapshot
-		into.notes[s.channel.index] = func() { s.Sent(p).Add(netclient.Snapshot[S]{Time: now, Entities: typed}) }
+		into.notes[s.channel.index] = func() {
+			logged = logged[:0]
+			for _, e := range snapshot.Entities {
+				logged = append(logged, netclient.Entity[S]{ID: netclient.ID(e.ID)}) // a SentLog keeps no states
+			}
+			s.Sent(p).Add(netclient.Snapshot[S]{Time: now, Entities: logged})
+		}
 	}
 	return Update{channel: s.channel, err: err, show: show}
 }
@@ -76,14 +83,6 @@ func (s *Stream[S]) encode(entities []netclient.Entity[S]) ([]protocol.Entity, e
 		}
 	}
 	return encoded, nil
-}
-
-func pick[T any](all []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = all[index]
-	}
-	return picked
 }
 
 func ackOf(owned []protocol.Owned, id netclient.ID) (ack uint32, ok bool) {
@@ -111,8 +110,9 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 	if into == nil {
 		return Feed{channel: s.channel, err: errors.New("it feeds a nil netclient.Stream")}
 	}
+	var entities []netclient.Entity[S]
 	push := func(snapshot *protocol.Snapshot) error {
-		entities := make([]netclient.Entity[S], len(snapshot.Entities))
+		entities = slices.Grow(entities[:0], len(snapshot.Entities))[:len(snapshot.Entities)]
 		for i, from := range snapshot.Entities {
 			e := &entities[i]
 			var state []byte

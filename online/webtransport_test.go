@@ -135,3 +135,15 @@ func TestWebTransportIsCurrentSoonAfterAnOutage(t *testing.T) {
 		})
 	}
 }
+
+func TestLargeSnapshotsCrossLossyWebTransport(t *testing.T) {
+	eachWebTransport(t, func(t *testing.T, g *game, p *player, udp *lossyUDP) { //nolint:thelper // the test itself
+		udp.setLoss(0.1)
+		g.cargo = g.churn(10)
+		g.run(20 * time.Second)
+		arrivals := p.between(g.now-10*time.Second, g.now)
+		within(t, "snapshots of 10 kB in 10 s", len(arrivals), 5, 600)
+		t.Logf("%d snapshots in 10 s, of median age %v", len(arrivals), percentile(arrivals, 0.5))
+		within(t, "median age", percentile(arrivals, 0.5), 0, 1500*ms)
+	})
+}

@@ -102,7 +102,7 @@ func appendDelta(dst []byte, prev, next []Entity) []byte {
 
 // delta applies edits to prev, which it leaves as it is.
 func (r *reader) delta(prev []Entity) []Entity {
-	next := make([]Entity, 0, len(prev))
+	next := make([]Entity, 0, len(prev)+len(prev)/8)
 	var lastAdded uint64
 	for {
 		run := r.count("a run of entities", (MaxEntities+1)<<editBits-1)

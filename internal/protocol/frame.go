@@ -129,6 +129,13 @@ func (fs *Frames) Put(f *Frame) {
 	}
 }
 
+// Forget lets go of the frames before a number.
+func (fs *Frames) Forget(before uint64) {
+	for n := before - 1; fs.Get(n) != nil; n-- {
+		fs[n%History] = nil
+	}
+}
+
 // Has reports whether any frame has the snapshot of a stream at that time.
 func (fs *Frames) Has(channel int, stamp time.Duration) bool {
 	return slices.ContainsFunc(fs[:], func(f *Frame) bool {

@@ -25,7 +25,8 @@ func appendPatch(dst, prev, next []byte) []byte {
 
 // patch returns a patched copy of prev.
 func (r *reader) patch(prev []byte) []byte {
-	next := append([]byte{}, prev...)
+	next := make([]byte, len(prev))
+	copy(next, prev)
 	for i, groups := range r.take("a patch", groupMaskSize(prev)) {
 		for ; groups != 0; groups &= groups - 1 {
 			start := 64*i + 8*bits.TrailingZeros8(groups)

@@ -32,10 +32,13 @@ func (r *reader) take(what string, n int) []byte {
 }
 
 func (r *reader) byte(what string) byte {
-	if b := r.take(what, 1); b != nil {
-		return b[0]
+	if len(r.data) == 0 {
+		r.fail("%s is cut short", what)
+		return 0
 	}
-	return 0
+	b := r.data[0]
+	r.data = r.data[1:]
+	return b
 }
 
 func (r *reader) uint(what string, limit uint64) uint64 {
