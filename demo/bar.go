@@ -29,7 +29,11 @@ func (g *game) drawBar(status online.Status) {
 	c.text("WASD to fly, mouse to aim and shoot, space to dash.   "+g.hint(), barMargin, helpRow, barFont, text.AlignStart, silver)
 
 	own, _ := g.player.Own.State()
-	score := fmt.Sprintf("%d kills   %d/%d hits   %s", own.Kills, g.tally.hits, g.tally.shots, status.Kind)
+	kills := "kills"
+	if own.Kills == 1 {
+		kills = "kill"
+	}
+	score := fmt.Sprintf("%d %s   %d/%d hits   %s", own.Kills, kills, g.tally.hits, g.tally.shots, status.Kind)
 	c.text(score, screenWidth-barMargin, helpRow, barFont, text.AlignEnd, white)
 }
 
