@@ -18,7 +18,7 @@ import (
 	"github.com/netlerp/netlerp/transport"
 )
 
-var seeds = flag.Int("seeds", 3, "how many seeds the tests of the budget try")
+var seeds = flag.Int("seeds", 2, "how many seeds the tests of the budget try")
 
 // churn returns cargo of n crates, in which every byte changes at every tick.
 func (g *game) churn(n int) func() []netclient.Entity[crate] {

@@ -67,7 +67,7 @@ type Frame struct {
 // It leaves out each stream whose snapshot is the very one in base.
 func (f *Frame) Append(dst []byte, base *Frame) []byte {
 	start := len(dst)
-	if base == nil || f.Number-base.Number >= History {
+	if !f.canFollow(base) {
 		base = &Frame{Number: f.Number}
 	}
 	dst = binary.AppendUvarint(dst, f.Number-base.Number)
@@ -102,6 +102,19 @@ func (f *Frame) Append(dst []byte, base *Frame) []byte {
 		return f.Append(dst[:start], nil) // a patch can outgrow its record; the limits fit a frame without any
 	}
 	return dst
+}
+
+// canFollow reports whether base can be f's baseline. A delta has no way to take back a stream.
+func (f *Frame) canFollow(base *Frame) bool {
+	if base == nil || f.Number-base.Number >= History {
+		return false
+	}
+	for i, s := range base.Picture {
+		if s != nil && f.Picture[i] == nil {
+			return false
+		}
+	}
+	return true
 }
 
 func (f *Frame) entities(channel int) []Entity {
