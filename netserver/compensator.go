@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/unit"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -42,13 +43,20 @@ type Compensator[S any] struct {
 }
 
 // NewCompensator returns an empty compensator. blend must be the function that
-// the clients' stream has. body says where an entity is, and how large.
+// the clients' stream has, and nil only if theirs is. body says where an entity
+// is, and how large; no ray meets a negative radius.
 func NewCompensator[S any](blend func(a, b S, t float64) S, body func(S) Circle, config CompensatorConfig) (*Compensator[S], error) {
 	if body == nil {
 		return nil, errors.New("netserver: NewCompensator needs a body function")
 	}
 	if min(config.History, config.MaxRewind, config.MaxSpan, config.Extrapolation) < 0 {
 		return nil, fmt.Errorf("netserver: CompensatorConfig has a negative duration: %+v", config)
+	}
+	if err := errors.Join(
+		unit.Check("CompensatorConfig.History", config.History), unit.Check("CompensatorConfig.MaxRewind", config.MaxRewind),
+		unit.Check("CompensatorConfig.MaxSpan", config.MaxSpan), unit.Check("CompensatorConfig.Extrapolation", config.Extrapolation),
+	); err != nil {
+		return nil, fmt.Errorf("netserver: %w", err)
 	}
 	config.History = cmp.Or(config.History, max(time.Second, config.MaxRewind))
 	config.MaxRewind = cmp.Or(config.MaxRewind, config.History)

@@ -9,7 +9,8 @@ import (
 )
 
 // Hit is an entity that a query found, as it was then. An entity whose ID has
-// since passed to another life is never a hit, so that the new life is unhurt.
+// since been recorded in another life is no hit, so that the new life is unhurt.
+// For a respawn since the last Record, compare Life.
 type Hit[S any] struct {
 	netclient.Entity[S]
 	Distance float64

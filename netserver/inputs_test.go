@@ -64,23 +64,84 @@ func TestAClientCannotGainSpeed(t *testing.T) {
 			}
 			testkit.Must(t, q.Push(flood...))
 			applied += due(q, time.Duration(i)*tick)
-			testkit.Equal(t, "inputs applied", applied, i+1)
+			testkit.Equal(t, "inputs applied, with the second that it starts with", applied, 60+i)
 		}
 	}
 }
 
 func TestInputsHeldBackByAStallCatchUpButIdlingBuysNoMore(t *testing.T) {
 	q := newQueue(t)
-	due(q, 0)
+	for i := range 36 {
+		due(q, time.Duration(i)*tick)
+	}
 	testkit.Must(t, q.Push(numbered(1, 37)...))
-	testkit.Equal(t, "after a stall of 600 ms", due(q, 600*ms), 37)
+	testkit.Equal(t, "after a stall of 600 ms", due(q, 36*tick), 37)
 	testkit.Must(t, q.Push(numbered(38, 120)...))
 	testkit.Equal(t, "after an hour", due(q, time.Hour), 60)
 }
 
+// feed gives q one input a tick, each late by so many ticks, and returns how many each tick applied.
+func feed(t *testing.T, q *netserver.InputQueue[int], ticks int, late func(i int) int) (applied []int) {
+	t.Helper()
+	for i := range ticks {
+		for sent := max(0, i-60); sent <= i; sent++ {
+			if sent+late(sent) == i {
+				testkit.Must(t, q.Push(input{Seq: uint32(sent + 1)}))
+			}
+		}
+		applied = append(applied, due(q, time.Duration(i)*tick))
+	}
+	return applied
+}
+
+func TestJitterOnTheWayUpDoesNotReachTheWorld(t *testing.T) {
+	jitter := func(i int) int { return i * 7 % 5 }
+	applied := feed(t, newQueue(t), 1200, jitter)[30:]
+	testkit.Equal(t, "fewest and most inputs in a tick", [2]int{slices.Min(applied), slices.Max(applied)}, [2]int{1, 1})
+
+	eager, err := netserver.NewInputQueue[int](netserver.InputConfig{Cushion: -1})
+	testkit.Must(t, err)
+	applied = feed(t, eager, 1200, jitter)[30:]
+	testkit.Equal(t, "the same with no cushion", [2]int{slices.Min(applied), slices.Max(applied)}, [2]int{0, 2})
+}
+
+func TestNoBacklogOutlivesItsCause(t *testing.T) {
+	for name, c := range map[string]struct {
+		late    func(i int) int
+		waiting int
+	}{
+		"a steady link":         {func(int) int { return 0 }, 0},
+		"a slow start":          {func(i int) int { return max(42-i, 0) }, 0},
+		"jitter that has ended": {func(i int) int { return i * 7 % 9 * max(0, 1-i/100) }, 1},
+	} {
+		q := newQueue(t)
+		feed(t, q, 400, c.late)
+		testkit.Equal(t, "inputs waiting after "+name, 400-int(q.Ack()), c.waiting)
+	}
+}
+
+func TestInputsThatCameBeforeTheFirstTickDoNotQueueForEver(t *testing.T) {
+	q := newQueue(t)
+	testkit.Must(t, q.Push(numbered(1, 42)...))
+	testkit.Equal(t, "applied", due(q, 0), 42)
+}
+
+func TestASlowerServerAppliesSeveralInputsATickEvenAfterItsClockRestarts(t *testing.T) {
+	q := newQueue(t)
+	due(q, 0)
+	for i := 1; i < 200; i++ {
+		testkit.Must(t, q.Push(numbered(uint32(3*i-2), 3)...))
+		if applied := due(q, netclient.TickTime(i%100, 20)); i != 100 {
+			testkit.Equal(t, "applied", min(applied, 3), 3)
+		}
+	}
+	testkit.Near(t, "ack", float64(q.Ack()), 597, 1)
+}
+
 func TestAnInputFarAheadIsRefusedAndTheRestKept(t *testing.T) {
 	q := newQueue(t)
-	testkit.Error(t, q.Push(input{Seq: 121}, input{Seq: 1}), "1 inputs refused")
+	testkit.Error(t, q.Push(input{Seq: 121}, input{Seq: 1}), "input 121 refused")
+	testkit.Error(t, q.Push(input{}), "no Seq")
 	testkit.Equal(t, "applied", due(q, 0), 1)
 }
 
@@ -90,13 +151,13 @@ func TestOnlyAResyncSkipsAGap(t *testing.T) {
 	due(q, 0)
 	testkit.Equal(t, "applied across the gap", due(q, time.Second), 0)
 	testkit.Must(t, q.Push(input{Seq: 9, Resync: true}, input{Seq: 1, Resync: true}))
-	testkit.Equal(t, "applied after the resync", due(q, time.Second), 2)
+	testkit.Equal(t, "applied after the resync", due(q, 2*time.Second), 2)
 	testkit.Equal(t, "ack", q.Ack(), 10)
 }
 
 func TestAnInvalidInputConfigIsRefused(t *testing.T) {
-	for _, config := range []netserver.InputConfig{{Tick: -1}, {Tick: 60}, {CatchUp: ms}, {CatchUp: time.Hour}} {
+	for _, config := range []netserver.InputConfig{{Tick: -1}, {Tick: 60}, {Backlog: ms}, {Backlog: time.Hour}, {Cushion: 50}} {
 		_, err := netserver.NewInputQueue[int](config)
-		testkit.Error(t, err, "InputConfig has Tick")
+		testkit.Error(t, err, "InputConfig")
 	}
 }

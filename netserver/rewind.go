@@ -63,9 +63,16 @@ func (r *Rewind[S]) draw(e *scene.Entity[S], hint int) (netclient.Entity[S], int
 	return drawn, hint
 }
 
-// reborn reports whether e's ID has since passed to another life.
+// reborn reports whether e's ID has since passed to another life: one with
+// another Life, or after a gap.
 func (r *Rewind[S]) reborn(e netclient.Entity[S]) bool {
-	frames := r.compensator.frames
-	now, _ := frames[len(frames)-1].Find(e.ID, 0)
-	return now != nil && now.Life != e.Life
+	frames, ended := r.compensator.frames, false
+	for i := scene.UpTo(frames, r.current.Time); i < len(frames); i++ {
+		later, _ := frames[i].Find(e.ID, 0)
+		if later != nil && (ended || later.Life != e.Life) {
+			return true
+		}
+		ended = later == nil
+	}
+	return false
 }

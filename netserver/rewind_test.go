@@ -108,6 +108,17 @@ func TestAShotAtAnOldLifeLeavesTheNewOneUnhurt(t *testing.T) {
 	}
 }
 
+func TestAnIDThatWentAndCameBackIsAnotherLife(t *testing.T) {
+	c := recorded(t, netserver.CompensatorConfig{}, 400*ms, func(t time.Duration) []rig.Entity {
+		if t > 200*ms && t < 350*ms {
+			return nil
+		}
+		return []rig.Entity{circle(1, 0, 0, 5)}
+	})
+	testkit.Equal(t, "hits on the old life", describe(at(c, 175*ms).Near(nil, netserver.Circle{Radius: 1})), "")
+	testkit.Equal(t, "hits on the new life", describe(at(c, 375*ms).Near(nil, netserver.Circle{Radius: 1})), "1@0 ")
+}
+
 func TestABodyIsHittableExactlyWhileItIsDrawn(t *testing.T) {
 	c := recorded(t, netserver.CompensatorConfig{}, 900*ms, func(t time.Duration) []rig.Entity {
 		if t < 300*ms || t >= 600*ms {
@@ -165,7 +176,8 @@ func TestTheHistoryIsKeptForgottenAndCleared(t *testing.T) {
 func TestAnInvalidCompensatorIsNamed(t *testing.T) {
 	body := func(rig.Body) netserver.Circle { return netserver.Circle{} }
 	for want, config := range map[string]netserver.CompensatorConfig{
-		"negative": {MaxSpan: -1}, "from MaxRewind (2s)": {History: time.Second, MaxRewind: 2 * time.Second},
+		"negative": {MaxSpan: -1}, "MaxRewind is 400ns": {MaxRewind: 400},
+		"from MaxRewind (2s)": {History: time.Second, MaxRewind: 2 * time.Second},
 	} {
 		_, err := netserver.NewCompensator(rig.Blend, body, config)
 		testkit.Error(t, err, want)
