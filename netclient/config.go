@@ -2,9 +2,11 @@ package netclient
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
+	"github.com/netlerp/netlerp/internal/unit"
 	"github.com/netlerp/netlerp/netclient/delay"
 )
 
@@ -50,19 +52,7 @@ type Config struct {
 	OnArrival func(stamp, at time.Duration)
 }
 
-// complete fills in the defaults and checks the result.
-func (c Config) complete() (Config, error) {
-	for _, d := range []struct {
-		name  string
-		value time.Duration
-	}{
-		{"Price", c.Price}, {"MinDelay", c.MinDelay}, {"MaxDelay", c.MaxDelay},
-		{"Extrapolation", c.Extrapolation}, {"ReturnHalfLife", max(c.ReturnHalfLife, 0)},
-	} {
-		if err := checkDuration("Config."+d.name, d.value); err != nil {
-			return c, err
-		}
-	}
+func (c Config) withDefaults() Config {
 	c.Price = cmp.Or(c.Price, Balanced)
 	c.MaxDelay = cmp.Or(c.MaxDelay, c.MinDelay+time.Second)
 	c.ReturnHalfLife = cmp.Or(c.ReturnHalfLife, 40*time.Millisecond)
@@ -71,23 +61,33 @@ func (c Config) complete() (Config, error) {
 	if c.Now == nil {
 		c.Now = time.Now
 	}
-	switch {
+	return c
+}
+
+func (c Config) check() error {
+	err := errors.Join(
+		checkDuration("Config.Price", c.Price),
+		checkDuration("Config.MinDelay", c.MinDelay),
+		checkDuration("Config.MaxDelay", c.MaxDelay),
+		checkDuration("Config.Extrapolation", c.Extrapolation),
+		checkDuration("Config.ReturnHalfLife", max(c.ReturnHalfLife, 0)),
+	)
+	switch c = c.withDefaults(); {
+	case err != nil:
+		return err
 	case c.MinDelay > c.MaxDelay:
-		return c, fmt.Errorf("netclient: Config.MinDelay (%v) is above MaxDelay (%v)", c.MinDelay, c.MaxDelay)
+		return fmt.Errorf("Config.MinDelay (%v) is above MaxDelay (%v)", c.MinDelay, c.MaxDelay)
 	case c.MaxEntities < 0:
-		return c, fmt.Errorf("netclient: Config.MaxEntities is %d; it cannot be negative", c.MaxEntities)
+		return fmt.Errorf("Config.MaxEntities is %d; it cannot be negative", c.MaxEntities)
 	case c.MaxQueued < 16:
-		return c, fmt.Errorf("netclient: Config.MaxQueued is %d; the least is 16", c.MaxQueued)
+		return fmt.Errorf("Config.MaxQueued is %d; the least is 16", c.MaxQueued)
 	}
-	return c, nil
+	return nil
 }
 
 func checkDuration(name string, d time.Duration) error {
-	switch {
-	case d < 0 || d > longest:
-		return fmt.Errorf("netclient: %s is %v; it must be from 0 to %v", name, d, longest)
-	case d > 0 && d < 10*time.Microsecond:
-		return fmt.Errorf("netclient: %s is %v; did you mean %d * time.Millisecond?", name, d, d)
+	if d < 0 || d > longest {
+		return fmt.Errorf("%s is %v; it must be from 0 to %v", name, d, longest)
 	}
-	return nil
+	return unit.Check(name, d)
 }

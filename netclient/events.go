@@ -10,8 +10,10 @@ import (
 
 // Event is something that happened once on the server, such as a shot.
 type Event[E any] struct {
-	// ID tells apart, and orders, events of the same Time. A repeat has the same ID and Time.
-	ID    uint64
+	// ID tells apart, and orders, events of the same Time. Two with the same
+	// ID and Time are one event, repeated.
+	ID uint64
+	// Time is on the snapshots' clock.
 	Time  time.Duration
 	Value E
 }
@@ -31,9 +33,10 @@ type Events[E any] struct {
 }
 
 // NewEvents adds a kind of event to c. The render system calls fire, with no
-// lock held, after it has spawned the frame's entities and before it despawns any.
+// lock held, after it has spawned the frame's new IDs and before it despawns
+// anything, or replaces one life with the next.
 func NewEvents[E any](c *Client, fire func(Event[E])) *Events[E] {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	c.events.channels++
 	return &Events[E]{c, c.events.channels, fire}
@@ -43,7 +46,7 @@ func NewEvents[E any](c *Client, fire func(Event[E])) *Events[E] {
 // event furthest in the future gives way; Push returns an error if that is this one.
 func (e *Events[E]) Push(event Event[E]) error {
 	c := e.client
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	var err error
 	switch {
@@ -51,6 +54,8 @@ func (e *Events[E]) Push(event Event[E]) error {
 		err = errors.New("NewEvents was given no function to fire it with")
 	case !scene.ValidTime(event.Time):
 		err = errors.New("its time is out of range")
+	case c.timeline.Stats().Arrivals > 0 && (event.Time-c.timeline.Newest()).Abs() > otherClock:
+		err = fmt.Errorf("it is not on the clock of the snapshots, which are at %v", c.timeline.Newest())
 	default:
 		key := eventKey{event.Time, event.ID, e.channel}
 		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, &c.counts.EventsDropped)
@@ -62,9 +67,8 @@ func (e *Events[E]) Push(event Event[E]) error {
 	return nil
 }
 
-// FireEvents fires the events that the playhead has reached. The render system
-// calls it; a game that has one need not.
-func (c *Client) FireEvents() {
+// fireEvents fires the events that the playhead has reached.
+func (c *Client) fireEvents() {
 	for range maxEvents { // a handler may push more
 		fire := c.nextEvent()
 		if fire == nil {
@@ -75,14 +79,15 @@ func (c *Client) FireEvents() {
 }
 
 func (c *Client) nextEvent() func() {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	for c.frame.playing && c.frame.epoch == c.epoch {
 		event, ok := c.events.pop(c.frame.view)
 		if !ok {
 			break
 		}
-		if min(c.frame.now-event.arrived, c.frame.view-event.time) <= staleEvent {
+		overdue := min(c.frame.gap, c.frame.now-event.arrived, c.frame.view-event.time)
+		if overdue <= staleEvent && !c.era.straggler(event.time, event.arrived) {
 			return event.fire
 		}
 		c.counts.EventsDropped++

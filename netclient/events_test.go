@@ -3,6 +3,7 @@ package netclient_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -77,6 +78,54 @@ func TestAResetForgetsEventsOldAndWaiting(t *testing.T) {
 	testkit.Must(t, notes.Push(note{Time: 200 * ms, Value: "b"}))
 	r.Show(1010 * ms)
 	testkit.Equal(t, "log", *log, "a@200ms b@1.01s ")
+}
+
+func TestAnEventSurvivesAnOutageWhileFramesRun(t *testing.T) {
+	r, fired := rig.New(t, 100*ms, netclient.Config{}), 0
+	r.Serve(6000*ms, rig.Walker, slices.Collect(rig.Every(rig.Interval, 1000*ms, 4000*ms))...)
+	events := netclient.NewEvents(r.Client, func(netclient.Event[int]) { fired++ })
+	r.Schedule(1040*ms, func() { testkit.Must(t, events.Push(netclient.Event[int]{Time: 1000 * ms})) })
+	r.PlayTo(5000 * ms)
+	testkit.Equal(t, "fired", fired, 1)
+}
+
+func TestANewServersEventsAreNotTheOldOnes(t *testing.T) {
+	for _, announced := range []bool{true, false} {
+		r, notes, log := newNotes(t) // the old server stops at 6 s, and the new one starts at 7 s
+		for at := range rig.Every(rig.Interval, 0, 8000*ms) {
+			r.Deliver(7040*ms+at, rig.Snapshot{Time: at})
+		}
+		if announced {
+			r.Schedule(6500*ms, r.Client.Reset)
+		}
+		for arrival, e := range map[time.Duration]note{
+			1040 * ms: {Time: 1000 * ms, Value: "old"},
+			6000 * ms: {Time: 6500 * ms, Value: "never reached"},
+			7300 * ms: {Time: 6000 * ms, Value: "straggler"},
+			8040 * ms: {Time: 1000 * ms, Value: "new"},
+		} {
+			r.Schedule(arrival, func() { testkit.Must(t, notes.Push(e)) })
+		}
+		r.PlayTo(14_500 * ms)
+		testkit.Equal(t, "log", *log, "old@1s new@1s ")
+	}
+}
+
+func TestAResetInAHandlerEndsTheFramesEvents(t *testing.T) {
+	r, notes, log := newNotes(t)
+	resets := netclient.NewEvents(r.Client, func(netclient.Event[int]) {
+		r.Client.Reset()
+		testkit.Must(t, notes.Push(note{Time: 0, Value: "of the next connection"}))
+	})
+	testkit.Must(t, resets.Push(netclient.Event[int]{Time: 200 * ms}))
+	r.PlayTo(200 * ms)
+	testkit.Equal(t, "log", *log, "")
+}
+
+func TestAnEventOnAnotherClockIsRefused(t *testing.T) {
+	r, notes, _ := newNotes(t)
+	r.PlayTo(0)
+	testkit.Error(t, notes.Push(note{Time: 1_800_000_000 * time.Second}), "not on the clock of the snapshots")
 }
 
 func TestEventsWithNoHandlerSaySo(t *testing.T) {

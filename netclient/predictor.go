@@ -18,9 +18,9 @@ type PredictorConfig struct {
 	// HalfLife is how fast a correction is eased out of the picture. The
 	// default is 50 ms; a negative value snaps.
 	HalfLife time.Duration
-	// History is how long an input may go unacknowledged before the predictor
+	// Backlog is how long an input may go unacknowledged before the predictor
 	// resynchronises. It must exceed the round trip; the default is 1 s.
-	History time.Duration
+	Backlog time.Duration
 }
 
 // Predictor moves one local entity at once, by the same step as the server,
@@ -61,19 +61,19 @@ func NewPredictor[S, I any](stream *Stream[S], step func(S, I) S, same func(a, b
 	if err := errors.Join(
 		checkDuration("PredictorConfig.Tick", config.Tick),
 		checkDuration("PredictorConfig.HalfLife", max(config.HalfLife, 0)),
-		checkDuration("PredictorConfig.History", config.History),
+		checkDuration("PredictorConfig.Backlog", config.Backlog),
 	); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("netclient: %w", err)
 	}
 	config.Tick = cmp.Or(config.Tick, time.Second/60)
 	config.HalfLife = cmp.Or(config.HalfLife, 50*time.Millisecond)
-	config.History = cmp.Or(config.History, time.Second)
-	if ticks := config.History / config.Tick; ticks < probes || ticks > 4096 {
-		return nil, fmt.Errorf("netclient: PredictorConfig.History is %d ticks; it must be from %d to 4096", ticks, probes)
+	config.Backlog = cmp.Or(config.Backlog, time.Second)
+	if ticks := config.Backlog / config.Tick; ticks < probes || ticks > 4096 {
+		return nil, fmt.Errorf("netclient: PredictorConfig.Backlog is %d ticks; it must be from %d to 4096", ticks, probes)
 	}
 	return &Predictor[S, I]{
 		stream: stream, step: step, same: same, config: config,
-		trail: trail[S]{blend: stream.window.Blend, tick: config.Tick, halfLife: config.HalfLife},
+		trail: trail[S]{blend: stream.window.Blend, tick: config.Tick, halfLife: config.HalfLife, cursor: -trailTicks * config.Tick},
 	}, nil
 }
 
@@ -85,13 +85,17 @@ func (p *Predictor[S, I]) Control(id ID) {
 	}
 	p.Release()
 	p.id, p.controlling = id, true
+	p.stream.controllers[id]++
 	p.stream.SetLocal(id, true)
 }
 
 // Release gives the entity back to the server, and drops the pending inputs.
 func (p *Predictor[S, I]) Release() {
-	if p.controlling {
-		p.stream.SetLocal(p.id, false)
+	if s := p.stream; p.controlling {
+		if s.controllers[p.id]--; s.controllers[p.id] == 0 { // another predictor may have taken it over
+			delete(s.controllers, p.id)
+			s.SetLocal(p.id, false)
+		}
 	}
 	p.controlling = false
 	p.forget()
@@ -107,7 +111,7 @@ func (p *Predictor[S, I]) Step(input I) (before, after S) {
 		return before, after
 	}
 	now := p.reconcile()
-	if p.steppedAt >= 0 && now-p.steppedAt > p.config.History && !p.waiting { // the game froze
+	if p.steppedAt >= 0 && now-p.steppedAt > p.config.Backlog && !p.waiting { // the game froze
 		p.forget()
 		p.stream.client.count(func(s *Stats) { s.Resyncs++ })
 		p.reconcile()
@@ -125,10 +129,14 @@ func (p *Predictor[S, I]) Step(input I) (before, after S) {
 	return before, p.state
 }
 
+// Snap makes the picture jump to the simulated state. Call it after a Step that
+// teleported the entity, which would otherwise be drawn on the way.
+func (p *Predictor[S, I]) Snap() { p.trail.restart(p.state) }
+
 // remember numbers an input and keeps it until it is acknowledged.
 func (p *Predictor[S, I]) remember(input I) {
 	p.seq++
-	if len(p.history) >= int(p.config.History/p.config.Tick) {
+	if len(p.history) >= int(p.config.Backlog/p.config.Tick) {
 		p.history = slices.Delete(p.history, 0, 1)
 		if !p.waiting {
 			p.waiting, p.waitUntil = true, p.seq-probes+1

@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/timeline"
 )
 
 const (
-	// maxSuspects is how many snapshots with wild stamps wait to be proved right.
+	// maxSuspects is how many wild stamps have their snapshots wait to be proved right.
 	maxSuspects = 4
 	// maxExtraLag is how far past MaxDelay a stream can be drawn, with room to spare.
 	maxExtraLag = 2 * time.Second
@@ -21,11 +22,12 @@ const (
 //
 // Snapshots may be reordered, repeated or missing; [Stats] counts those, and
 // wild stamps. Push returns an error, and keeps nothing of the snapshot, if it
-// has an ID twice, more than [Config.MaxEntities], or a time beyond 146 years.
-// It also refuses one a second while the times are plainly in the wrong unit.
+// has an ID twice, more than [Config.MaxEntities], a time beyond 146 years, or
+// other entities than a full snapshot of the same time. It also refuses one a
+// second if the times have never kept pace with the local clock.
 func (s *Stream[S]) Push(snapshot Snapshot[S]) error {
 	c := s.client
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	if err := s.push(snapshot); err != nil {
 		c.counts.Refused++
@@ -47,14 +49,19 @@ func (s *Stream[S]) push(snapshot Snapshot[S]) error {
 	if others == u.Time { // the same packet, by way of another stream
 		others = c.previous
 	}
-	if !c.arrive(u.Time) {
-		s.suspects = append(s.suspects[max(0, len(s.suspects)+1-maxSuspects):], u)
+	verdict := c.arrive(u.Time)
+	if verdict == timeline.Suspect {
+		s.suspect(u)
 		return nil
 	}
 	if newest := s.newest(); newest != -scene.Never && u.Time > newest {
 		s.pace.observe(min(others, u.Time-c.timeline.Stats().Interval) - newest)
 	}
-	return s.enqueue(u)
+	added, err := s.enqueue(u)
+	if added && verdict == timeline.Repeat && s.pace.target == 0 {
+		c.timeline.Complete(u.Time, c.now())
+	}
+	return err
 }
 
 func (s *Stream[S]) copyOf(snapshot Snapshot[S]) (scene.Update[S], error) {
@@ -75,27 +82,46 @@ func (s *Stream[S]) copyOf(snapshot Snapshot[S]) (scene.Update[S], error) {
 	return u, scene.Sort(u.Entities)
 }
 
-func (s *Stream[S]) enqueue(u scene.Update[S]) error {
+func (s *Stream[S]) enqueue(u scene.Update[S]) (added bool, err error) {
 	c := s.client
 	switch err := s.queue.Put(u); {
 	case errors.Is(err, scene.ErrDuplicate):
 		c.counts.Duplicates++
+		return false, nil
 	case errors.Is(err, scene.ErrTooLate):
 		c.counts.Dropped++
+		return false, nil
 	case err != nil:
-		return err
-	case len(s.queue.Scenes()) > c.config.MaxQueued:
+		return false, err
+	}
+	if len(s.queue.Scenes()) > c.config.MaxQueued {
 		s.queue.Shed(s.newest() - c.config.MaxDelay - maxExtraLag)
 		c.counts.Dropped++
 	}
-	return nil
+	return true, nil
+}
+
+// suspect sets aside a snapshot with a wild stamp.
+func (s *Stream[S]) suspect(u scene.Update[S]) {
+	for i, earlier := range s.suspects {
+		if earlier.Time == u.Time && u.Partial {
+			if joined := earlier.Join(u); joined.Size() <= s.queue.MaxEntities {
+				s.suspects[i] = joined
+			}
+			return
+		}
+	}
+	s.suspects = append(s.suspects[max(0, len(s.suspects)+1-maxSuspects):], u)
 }
 
 // admitSuspects takes in the snapshots that turn out to have been the first
 // after a leap of the server's clock. One of them may be the only full one.
 func (s *Stream[S]) admitSuspects(stamp time.Duration) {
 	for _, u := range s.suspects {
-		if sameEra(u.Time, stamp) && s.enqueue(u) != nil {
+		if !sameEra(u.Time, stamp) {
+			continue
+		}
+		if _, err := s.enqueue(u); err != nil {
 			s.client.counts.Dropped++
 		}
 	}

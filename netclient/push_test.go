@@ -18,7 +18,7 @@ const ms = time.Millisecond
 func TestAnInvalidConfigIsNamed(t *testing.T) {
 	for want, config := range map[string]netclient.Config{
 		"Price is -1s":                  {Price: -time.Second},
-		"mean 50 * time.Millisecond":    {Price: 50},
+		"as in 50 * time.Millisecond":   {Price: 50},
 		"MinDelay (2s) is above":        {MinDelay: 2 * time.Second, MaxDelay: time.Second},
 		"MaxDelay is 1h":                {MaxDelay: time.Hour},
 		"Extrapolation is -1ms":         {Extrapolation: -ms},
@@ -36,6 +36,7 @@ func TestABadSnapshotIsRefusedAndDisturbsNothing(t *testing.T) {
 		"entity 1 occurs twice":            {Time: 510 * ms, Entities: []rig.Entity{rig.At(1, 9), rig.At(2, 9), rig.At(1, 9)}},
 		"4 entities, and Config.MaxEnti":   {Time: 510 * ms, Entities: four},
 		"4 entities, and the limit is 3":   {Time: 510 * ms, Entities: four[:3], Partial: true},
+		"to send a snapshot in pieces":     {Time: 500 * ms, Entities: four[:1]},
 		"out of range":                     {Time: math.MinInt64},
 		"range (is the tick rate positive": {Time: netclient.TickTime(7, 0)},
 	} {
@@ -66,18 +67,20 @@ func TestATimeInTheWrongUnitIsNamed(t *testing.T) {
 		stamp func(tick int) time.Duration
 		want  string
 	}{
-		"unset":            {func(int) time.Duration { return 0 }, "never set"},
-		"ticks":            {func(tick int) time.Duration { return time.Duration(tick) }, "moved by 20ns in 1s"},
-		"microseconds":     {func(tick int) time.Duration { return time.Duration(tick * 50_000) }, "moved by 1ms in 1s"},
-		"ticks as seconds": {func(tick int) time.Duration { return time.Duration(tick) * time.Second }, "moved by 20s in 1s"},
-		"a paused server":  {func(int) time.Duration { return time.Minute }, ""},
-		"one leap":         {func(tick int) time.Duration { return netclient.TickTime(tick+tick/40*9000, 20) }, ""},
-		"one wild stamp":   {func(tick int) time.Duration { return netclient.TickTime(map[int]int{20: 9000}[tick]+tick, 20) }, ""},
+		"unset":                   {func(int) time.Duration { return 0 }, "never set"},
+		"ticks":                   {func(tick int) time.Duration { return time.Duration(tick) }, "moved by 20ns in 1s"},
+		"microseconds":            {func(tick int) time.Duration { return time.Duration(tick * 50_000) }, "moved by 1ms in 1s"},
+		"ticks as seconds":        {func(tick int) time.Duration { return time.Duration(tick) * time.Second }, "moved by 20s in 1s"},
+		"20 Hz as 30":             {func(tick int) time.Duration { return netclient.TickTime(tick, 30) }, "check its unit, or the rate"},
+		"a server that bogs down": {func(tick int) time.Duration { return netclient.TickTime(tick+min(tick, 25), 40) }, ""},
+		"a paused server":         {func(int) time.Duration { return time.Minute }, ""},
+		"one leap":                {func(tick int) time.Duration { return netclient.TickTime(tick+min(tick/10, 1)*9000, 20) }, ""},
+		"one wild stamp":          {func(tick int) time.Duration { return netclient.TickTime(map[int]int{20: 9000}[tick]+tick, 20) }, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := rig.New(t, 0, netclient.Config{})
 			var err error
-			for tick := range 70 {
+			for tick := range 130 {
 				r.Frame(netclient.TickTime(tick, 20))
 				err = errors.Join(err, r.Stream.Push(rig.Snapshot{Time: c.stamp(tick)}))
 			}
@@ -162,6 +165,20 @@ func TestPushIsSafeFromAnyGoroutine(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, "entities", client.Stats().Entities, 20)
+}
+
+func TestTheZeroClientWorksAndLatestHasNoDelay(t *testing.T) {
+	stream := netclient.NewStream(new(netclient.Client), rig.Blend)
+	stream.SetLocal(1, true)
+	for _, at := range []time.Duration{50 * ms, 0} {
+		testkit.Must(t, stream.Push(rig.Snapshot{Time: at, Entities: rig.Walker(at)}))
+	}
+	e, at, _ := stream.Latest(1)
+	_, _, other := stream.Latest(2)
+	testkit.Equal(t, "latest", e, rig.At(1, 5))
+	testkit.Equal(t, "its time", at, 50*ms)
+	testkit.Equal(t, "another entity", other, false)
+	testkit.Equal(t, "snapshots", stream.Client().Stats().Snapshots, 2)
 }
 
 func TestTickTimeDoesNotDrift(t *testing.T) {

@@ -23,16 +23,13 @@ type word[S any] struct {
 	now   time.Duration // local time
 }
 
-func (s *Stream[S]) latest(id ID) word[S] {
+func (s *Stream[S]) wordOn(id ID) word[S] {
 	c := s.client
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	w := word[S]{epoch: c.epoch, now: c.now()}
-	if scenes := s.queue.Scenes(); len(scenes) > 0 {
-		newest := scenes[len(scenes)-1]
-		if e, _ := newest.Find(id, 0); e != nil {
-			w.basis, w.ack, w.state = basis{true, newest.Time, e.Life, e.Teleports}, e.Ack, e.State
-		}
+	if e, at, ok := s.latest(id); ok {
+		w.basis, w.ack, w.state = basis{true, at, e.Life, e.Teleports}, e.Ack, e.State
 	}
 	return w
 }
@@ -40,7 +37,7 @@ func (s *Stream[S]) latest(id ID) word[S] {
 // reconcile rebuilds the prediction on the server's newest word, if there is
 // a new one. It returns the local time.
 func (p *Predictor[S, I]) reconcile() time.Duration {
-	w := p.stream.latest(p.id)
+	w := p.stream.wordOn(p.id)
 	if w.epoch != p.epoch {
 		p.epoch = w.epoch
 		p.forget()

@@ -10,6 +10,8 @@ import (
 const (
 	maxEvents  = 4096
 	staleEvent = time.Second
+	// otherClock is further from the snapshots than any sleep takes an event.
+	otherClock = 365 * 24 * time.Hour
 )
 
 type eventKey struct {
@@ -32,13 +34,13 @@ type scheduled struct {
 type schedule struct {
 	channels int
 	waiting  []scheduled // sorted
-	fired    []eventKey  // sorted; the latest maxEvents
+	fired    []scheduled // sorted; the latest maxEvents
 }
 
 // add schedules e unless it is a repeat, and counts in dropped what it has to let go.
 func (s *schedule) add(e scheduled, dropped *int) error {
 	i, waiting := slices.BinarySearchFunc(s.waiting, e.eventKey, scheduled.compare)
-	j, fired := slices.BinarySearchFunc(s.fired, e.eventKey, eventKey.compare)
+	j, fired := slices.BinarySearchFunc(s.fired, e.eventKey, scheduled.compare)
 	switch {
 	case waiting || fired:
 		return nil
@@ -63,14 +65,14 @@ func (s *schedule) pop(view time.Duration) (scheduled, bool) {
 	e := s.waiting[0]
 	s.waiting[0] = scheduled{}
 	s.waiting = s.waiting[1:]
-	i, _ := slices.BinarySearchFunc(s.fired, e.eventKey, eventKey.compare)
-	s.fired = slices.Insert(s.fired, i, e.eventKey)
+	i, _ := slices.BinarySearchFunc(s.fired, e.eventKey, scheduled.compare)
+	s.fired = slices.Insert(s.fired, i, scheduled{e.eventKey, e.arrived, nil})
 	s.fired = s.fired[max(0, len(s.fired)-maxEvents):]
 	return e, true
 }
 
-// keepOnly forgets the events whose time is not kept.
-func (s *schedule) keepOnly(keep func(time.Duration) bool) {
-	s.waiting = slices.DeleteFunc(s.waiting, func(e scheduled) bool { return !keep(e.time) })
-	s.fired = slices.DeleteFunc(s.fired, func(k eventKey) bool { return !keep(k.time) })
+// forget drops the events that had arrived by local time t.
+func (s *schedule) forget(t time.Duration) {
+	old := func(e scheduled) bool { return e.arrived <= t }
+	s.waiting, s.fired = slices.DeleteFunc(s.waiting, old), slices.DeleteFunc(s.fired, old)
 }

@@ -20,6 +20,7 @@ type Entity[S any] struct {
 	// the way. It may wrap.
 	Teleports uint8
 	// Ack is the number of the last input applied to State, for a [Predictor].
+	// A new Ack is a change, which a partial snapshot must not leave out.
 	Ack   uint32
 	State S
 }
@@ -34,7 +35,8 @@ type Snapshot[S any] struct {
 	// Partial snapshots of the same Time add up. What a lost one said is lost
 	// with it, so over a lossy link repeat each change until it is acknowledged.
 	Partial bool
-	// Removed lists the entities that are gone, for a partial snapshot.
+	// Removed lists the entities that are gone, for a partial snapshot. One
+	// that is also in Entities is gone too, unless it has a new Life.
 	Removed []ID
 }
 

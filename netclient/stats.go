@@ -2,7 +2,7 @@ package netclient
 
 import "time"
 
-// Stats are a client's figures. Counts run from [New] and survive a reset.
+// Stats are a client's figures. Counts survive a reset.
 type Stats struct {
 	Delay    time.Duration // how old the last frame's picture was, beyond the link's base latency
 	Target   time.Duration // the delay that the policy asks for
@@ -19,10 +19,10 @@ type Stats struct {
 	Lost       int // inferred from gaps in the stamps
 	Late       int // came after the playhead needed them
 	Reordered  int // came after a later one
-	Duplicates int // full snapshots that a stream already had
+	Duplicates int // snapshots that a stream already had
 	Wild       int // had a stamp too far off to believe
 	Refused    int // snapshots and events for which Push returned an error
-	Dropped    int // too old to use, or thinned out of a full queue
+	Dropped    int // snapshots too old to use, or thinned out of a full queue
 	Skips      int // times the playhead leapt forward
 	Restarts   int // times the server's clock was found to have begun again
 
@@ -39,7 +39,7 @@ type Stats struct {
 
 // Stats returns the current figures.
 func (c *Client) Stats() Stats {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	s, t := c.counts, c.timeline.Stats()
 	s.Delay, s.Target, s.Headroom, s.Speed = t.Delay, t.Target, t.Headroom, t.Speed
@@ -55,7 +55,7 @@ func (c *Client) Stats() Stats {
 
 // count changes the figures under the lock.
 func (c *Client) count(change func(*Stats)) {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	change(&c.counts)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/netlerp/netlerp/internal/backstage"
 	"github.com/netlerp/netlerp/internal/scene"
 )
 
@@ -12,7 +13,9 @@ import (
 // Streams of one client share a playhead. One that is sent less often than the
 // others is drawn further back by the difference, and costs them no lag.
 type Stream[S any] struct {
-	client *Client
+	windowDoor[S]
+	client      *Client
+	controllers map[ID]int // how many predictors have each entity
 
 	// Under the client's lock:
 	queue    scene.Queue[S]
@@ -22,23 +25,24 @@ type Stream[S any] struct {
 	locals   []scene.Local
 
 	// Written under the lock by the game's goroutine, which alone may read them without:
-	window scene.Window[S]
+	window *scene.Window[S]
 	view   View
 }
+
+// windowDoor gives the systems their side of a stream.
+type windowDoor[S any] = backstage.Door[scene.Window[S]]
 
 // NewStream adds a stream to c. Package components has the rules for blend; if
 // it is nil, the state steps from one snapshot to the next.
 func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
-	s := &Stream[S]{
-		client: c,
-		queue:  scene.Queue[S]{MaxEntities: c.config.MaxEntities},
-		window: scene.Window[S]{
-			Blend: scene.Blender(blend), ReturnHalfLife: c.config.ReturnHalfLife,
-			Current: -1, View: -scene.Never,
-		},
-	}
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
+	s := &Stream[S]{client: c, controllers: map[ID]int{}, queue: scene.Queue[S]{MaxEntities: c.config.MaxEntities}}
+	s.window = backstage.Open(s)
+	*s.window = scene.Window[S]{
+		Blend: scene.Blender(blend), ReturnHalfLife: c.config.ReturnHalfLife, Collect: s.collect,
+		Current: -1, View: -scene.Never,
+	}
 	c.streams = append(c.streams, s)
 	return s
 }
@@ -49,27 +53,40 @@ func (s *Stream[S]) Client() *Client { return s.client }
 // View returns what the last frame drew of this stream, or zero if nothing.
 func (s *Stream[S]) View() View { return s.view }
 
-// Window is the side of s that package systems reads. What it returns is
-// internal, of no use to a game, and may change in any release.
-func (s *Stream[S]) Window() *scene.Window[S] { return &s.window }
+// Latest returns an entity as the newest snapshot has it, local or not, with no
+// delay and no smoothing, and that snapshot's time.
+func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) {
+	s.client.lock()
+	defer s.client.mu.Unlock()
+	return s.latest(id)
+}
+
+func (s *Stream[S]) latest(id ID) (e Entity[S], at time.Duration, ok bool) {
+	if scenes := s.queue.Scenes(); len(scenes) > 0 {
+		if found, _ := scenes[len(scenes)-1].Find(id, 0); found != nil {
+			return Entity[S](*found), s.newest(), true
+		}
+	}
+	return e, 0, false
+}
 
 // SetLocal says whether the game itself moves an entity. A local entity gets
-// no samples, is never written to, and is spawned and despawned with no delay.
+// no samples, is not written to once spawned, and comes and goes with no delay.
 // When it turns remote again, it waits at the server's newest word on it until
 // the playhead gets there. [Predictor.Control] calls SetLocal by itself.
 func (s *Stream[S]) SetLocal(id ID, local bool) {
-	s.client.mu.Lock()
+	s.client.lock()
 	defer s.client.mu.Unlock()
 	i := slices.IndexFunc(s.locals, func(l scene.Local) bool { return l.ID == id })
 	switch {
 	case local == (i >= 0 && s.locals[i].Until == scene.Never):
 		return
 	case !local:
-		s.locals[i].Until = max(s.newest(), s.locals[i].After+1)
+		s.locals[i].Until = s.newest()
 	case i >= 0:
-		s.locals[i].After, s.locals[i].Until = s.newest(), scene.Never
+		s.locals[i].Until = scene.Never
 	default:
-		s.locals = append(s.locals, scene.Local{ID: id, After: s.newest(), Until: scene.Never})
+		s.locals = append(s.locals, scene.Local{ID: id, Until: scene.Never})
 	}
 	s.queue.Revise()
 }
@@ -84,13 +101,14 @@ func (s *Stream[S]) newest() time.Duration {
 
 func (s *Stream[S]) advance(f frame) {
 	s.followEpoch()
+	defer s.lend()
 	s.window.Now, s.view = f.now, View{}
 	if !f.playing || len(s.queue.Scenes()) == 0 {
 		return
 	}
 	view := s.pace.view(f.view, s.newest()+s.client.config.Extrapolation)
+	s.queue.Trim(max(s.window.View, view-scene.ReplayLimit))
 	s.window.View = view
-	s.queue.Trim(view)
 
 	scenes := s.queue.Scenes()
 	n := scene.UpTo(scenes, view)
@@ -109,9 +127,16 @@ func (s *Stream[S]) advance(f frame) {
 	s.locals = slices.DeleteFunc(s.locals, func(l scene.Local) bool { return l.Until <= scenes[0].Time })
 }
 
+// collect hands what has arrived to the game's goroutine, and leaves the playhead alone.
 func (s *Stream[S]) collect() {
+	s.client.lock()
+	defer s.client.mu.Unlock()
 	s.followEpoch()
-	s.queue.Lend(&s.window)
+	s.lend()
+}
+
+func (s *Stream[S]) lend() {
+	s.queue.Lend(s.window)
 	s.window.Current = scene.UpTo(s.window.Scenes, s.window.View) - 1
 	s.window.Locals = append(s.window.Locals[:0], s.locals...)
 }
@@ -127,9 +152,6 @@ func (s *Stream[S]) clear() {
 	s.queue.Clear()
 	s.pace = pace{}
 	s.locals = slices.DeleteFunc(s.locals, func(l scene.Local) bool { return l.Until != scene.Never })
-	for i := range s.locals {
-		s.locals[i].After = -scene.Never
-	}
 }
 
 func (s *Stream[S]) entities() int {

@@ -29,7 +29,7 @@ type trail[S any] struct {
 	offset         ease.Offset[S]
 
 	drawnAt, periodEnd time.Duration // local time
-	closest            time.Duration // that the cursor came to the newest tick in this period
+	closest, furthest  time.Duration // that the cursor was from the newest tick in this period
 	surplus            time.Duration // lag to shed, or to gain if negative
 }
 
@@ -66,15 +66,23 @@ func (t *trail[S]) atCursor() S {
 
 // draw moves the cursor to the frame at local time now.
 func (t *trail[S]) draw(now time.Duration) S {
+	margin := t.tick / 8 // for frames that come a little early
 	elapsed := now - t.drawnAt
 	warp := max(-elapsed/trailWarp, min(t.surplus, elapsed/trailWarp))
 	t.drawnAt, t.surplus = now, t.surplus-warp
-	t.cursor = max(t.newest-trailTicks*t.tick, min(t.cursor+elapsed+warp, t.newest))
+	next := t.cursor + elapsed + warp
+	if next > t.newest+t.tick { // the first frame, or ticks were dropped
+		next = max(t.cursor, t.newest-t.tick-margin)
+	}
+	t.cursor = max(t.newest-trailTicks*t.tick, min(next, t.newest))
 
-	t.closest = min(t.closest, t.newest-t.cursor)
+	distance := t.newest - t.cursor - t.surplus // as it will be
+	t.closest, t.furthest = min(t.closest, distance), max(t.furthest, distance)
 	if now >= t.periodEnd {
-		margin := t.tick / 8 // for frames that come a little early
-		t.surplus, t.closest, t.periodEnd = t.closest-margin, trailTicks*t.tick, now+trailPeriod
+		// On a display a little faster than the ticks, the distance grows for
+		// many seconds, until a frame has no tick. Up to a tick of it is not spare.
+		t.surplus += min(t.closest-margin, max(t.furthest-t.tick-margin, 0))
+		t.closest, t.furthest, t.periodEnd = trailTicks*t.tick, 0, now+trailPeriod
 	}
 	return t.offset.Apply(t.blend, t.atCursor(), now)
 }

@@ -1,6 +1,7 @@
 package netclient
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -9,16 +10,20 @@ import (
 const (
 	// A period of the check is at least this long and this many snapshots.
 	unitsPeriod, unitsSnapshots = time.Second, 5
-	// No link slows or speeds the stamps by these factors for two periods running.
-	tooSlow, tooFast = 1.0 / 500, 10
+	// These catch 20 ticks a second taken for 30, and 30 for 20.
+	tooSlow, tooFast = 0.7, 1.4
+	// strikes is how many periods must agree: a link that is filling or draining a queue does not last.
+	strikes = 3
 )
 
-// unitsCheck catches a Snapshot.Time that is unset or in the wrong unit, which
-// would otherwise show only as a picture that jerks or stands still.
+// unitsCheck catches a Snapshot.Time that is unset, in the wrong unit or from
+// the wrong tick rate, which would otherwise show only as a jerky picture. Such
+// a mistake is there from the start, so one sound period ends the check.
 type unitsCheck struct {
+	sound     bool
 	stamp, at time.Duration // at the start of the period
 	snapshots int
-	fault     int // of the last period: -1 too slow, 1 too fast
+	side, run int // -1 for too slow or 1 for too fast, and for how many periods
 }
 
 func (u *unitsCheck) observe(stamp, at time.Duration) error {
@@ -26,23 +31,24 @@ func (u *unitsCheck) observe(stamp, at time.Duration) error {
 		u.stamp, u.at = stamp, at
 	}
 	moved, passed := stamp-u.stamp, at-u.at
-	if passed < unitsPeriod || u.snapshots <= unitsSnapshots {
+	if u.sound || passed < unitsPeriod || u.snapshots <= unitsSnapshots {
 		return nil
 	}
-	last := u.fault
-	*u = unitsCheck{stamp: stamp, at: at, snapshots: 1}
-	switch rate := moved.Seconds() / passed.Seconds(); {
-	case rate > tooFast:
-		u.fault = 1
-	case rate > 0 && rate < tooSlow, rate == 0 && stamp == 0: // a paused server repeats some other time
-		u.fault = -1
+	u.stamp, u.at, u.snapshots = stamp, at, 1
+	rate := moved.Seconds() / passed.Seconds()
+	if rate < 0 || rate == 0 && stamp != 0 { // a wild stamp or a paused server proves nothing
+		return nil
 	}
-	switch {
-	case u.fault == 0 || u.fault != last:
+	side := cmp.Compare(rate, min(max(rate, tooSlow), tooFast))
+	if side != u.side {
+		u.side, u.run = side, 0
+	}
+	switch u.run++; {
+	case side == 0 || u.run < strikes:
+		u.sound = side == 0
 		return nil
 	case moved == 0:
 		return errors.New("its Time is never set; give it the server's clock, or TickTime of its tick")
 	}
-	return fmt.Errorf("its Time moved by %v in %v; it must be a time.Duration on the server's clock (for ticks, use TickTime)",
-		moved, passed.Round(time.Millisecond))
+	return fmt.Errorf("its Time moved by %v in %v; check its unit, or the rate given to TickTime", moved, passed.Round(time.Millisecond))
 }

@@ -71,13 +71,13 @@ func (in *Input[I]) Entity(c *Client) (id netclient.ID, ok bool) {
 
 // SendPending sends what [netclient.Predictor.Pending] returns. Call it after each Step.
 // It does not wait for the network. While there is no Entity, it sends nothing.
+// An input that cannot be encoded is an error, and goes as the zero input so that it holds up no other.
 func (in *Input[I]) SendPending(c *Client, pending []netclient.Input[I]) error {
 	inputs, err := in.encode(c, pending...)
-	if err != nil {
-		return err
+	if err == nil || inputs != nil {
+		c.post(in.channel, func(o *outbox) { o.replace(inputs) })
 	}
-	c.post(in.channel, func(o *outbox) { o.replace(inputs) })
-	return nil
+	return err
 }
 
 // Send is SendPending for a game without a Predictor: it numbers one input, and repeats it until
@@ -99,17 +99,22 @@ func (in *Input[I]) encode(c *Client, inputs ...netclient.Input[I]) ([]protocol.
 	}
 	encoded := make([]protocol.Input, len(inputs))
 	values := make([]byte, 0, 32*len(inputs)) // room for most
+	var fault error
 	for i, input := range inputs {
 		if i > 0 && input.Seq != inputs[i-1].Seq+1 {
 			return nil, fmt.Errorf("online: %v: input %d follows %d", in.channel, input.Seq, inputs[i-1].Seq)
 		}
 		start := len(values)
-		var err error
-		if values, err = encode(values, in.codec, input.Value, protocol.MaxInput); err != nil {
-			return nil, fmt.Errorf("online: %v: %w", in.channel, err)
+		longer, err := encode(values, in.codec, input.Value, protocol.MaxInput)
+		if err != nil {
+			fault = fmt.Errorf("online: %v: %w", in.channel, err)
+			if longer, err = encode(values, in.codec, *new(I), protocol.MaxInput); err != nil {
+				return nil, fault
+			}
 		}
+		values = longer
 		view := [...]time.Duration{input.View.Time, input.View.From, input.View.To}
 		encoded[i] = protocol.Input{Seq: input.Seq, Resync: input.Resync, View: view, Value: values[start:]}
 	}
-	return encoded, nil
+	return encoded, fault
 }

@@ -2,6 +2,7 @@ package online_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,18 @@ func TestPredictedInputsApplyOnceWithTheirExactView(t *testing.T) {
 			testkit.Equal(t, "corrections", p.sys.Client().Stats().Corrections, 0)
 		})
 	}
+}
+
+func TestAnInputThatCannotBeEncodedHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		p := g.joinDirect()
+		g.run(time.Second)
+		pending := []netclient.Input[move]{{Seq: 1, Value: move{DX: 1}}, {Seq: 2, Value: move{DX: math.NaN()}}, {Seq: 3, Value: move{DX: 2}}}
+		testkit.Error(t, moves.SendPending(p.Client, pending), `input "moves"`)
+		g.run(time.Second)
+		testkit.Equal(t, "x", g.world[1].X, 3)
+	})
 }
 
 func TestEachLocalPlayerSteersOnlyItsOwnEntity(t *testing.T) {

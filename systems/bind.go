@@ -24,24 +24,25 @@ type Binding[E comparable] struct {
 // Bind has sys keep the entities of stream in the game's world:
 //
 //   - buffer returns an entry's InterpolationBuffer component;
-//   - spawn creates an entity that has one, when the playhead reaches its
-//     first snapshot. It is called for local entities too, and may return one
-//     that the game has made already;
-//   - set writes the state to draw, in each Render, for remote entities only;
+//   - spawn creates an entity that has one, when the playhead reaches its first
+//     snapshot, or returns the zero E to do without. It is called for local
+//     entities too, and again for each new life and each new connection;
+//   - set writes a state: the first one of any entity, and then in each Render
+//     that of each remote one;
 //   - despawn removes the entity, with any children.
 //
 // The game may remove a bound entity itself. It is then left alone, and its ID
 // is not spawned again until its next life.
 //
-// A nil argument, or a spawned entity with no buffer, is a fault in the
-// program and not in its input: it panics with a message that says so.
+// A nil argument, or a spawned entity that is dead or lacks a component, is a
+// fault in the program and not in its input: it panics with a message that says so.
 func Bind[S any, E comparable, R any](
 	sys *Systems, stream *netclient.Stream[S], world World[E, R],
 	buffer func(R) *components.InterpolationBuffer[S],
 	spawn func(netclient.Entity[S]) E, set func(R, S), despawn func(R),
 ) *Binding[E] {
-	if sys == nil || stream == nil || world == nil || buffer == nil || spawn == nil || set == nil || despawn == nil {
-		panic("systems.Bind: an argument is nil; it needs the systems, a stream, a world and all four functions")
+	if world == nil || buffer == nil || spawn == nil || set == nil || despawn == nil {
+		panic("systems.Bind: the world or one of the four functions is nil")
 	}
 	r := newRoster(sys, stream, &bound[S, E, R]{world, buffer, spawn, set, despawn})
 	return &Binding[E]{sys, &r.shut, func(id netclient.ID) (entity E, ok bool) {
@@ -75,15 +76,23 @@ type bound[S any, E comparable, R any] struct {
 }
 
 func (b *bound[S, E, R]) spawn(e netclient.Entity[S]) E {
-	entity := b.create(e)
+	entity, none := b.create(e), *new(E)
+	fault := "is dead, or not of the bound world"
 	defer func() {
 		if cause := recover(); cause != nil {
-			panic(fmt.Sprintf("systems.Bind: the entity spawned for ID %d has no InterpolationBuffer component, or is not in the bound world (%v)", e.ID, cause))
+			panic(fmt.Sprintf("systems.Bind: the entity spawned for ID %d %s (%v)", e.ID, fault, cause))
 		}
 	}()
-	if b.world.Valid(entity) {
-		b.bufferOf(b.world.Entry(entity)).Clear()
+	if !b.world.Valid(entity) {
+		if entity != none {
+			panic("spawn must create one each time")
+		}
+		return entity
 	}
+	fault = "has no InterpolationBuffer component"
+	b.bufferOf(b.world.Entry(entity)).Clear()
+	fault = "lacks a component that the set function writes"
+	b.set(b.world.Entry(entity), e.State)
 	return entity
 }
 

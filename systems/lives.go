@@ -2,16 +2,10 @@ package systems
 
 import (
 	"slices"
-	"time"
 
 	"github.com/netlerp/netlerp/internal/scene"
 	"github.com/netlerp/netlerp/netclient"
 )
-
-// replayLimit is how far back a frame looks for entities that came and went
-// since the last one. They are spawned so that their events find them; after
-// a longer pause that would be a replay.
-const replayLimit = 250 * time.Millisecond
 
 // moved reports whether the playhead is in another scene than when lives were last settled.
 func (r *roster[S, H]) moved() bool {
@@ -22,7 +16,7 @@ func (r *roster[S, H]) moved() bool {
 func (r *roster[S, H]) spawnArrivals() {
 	w := r.window
 	if r.moved() {
-		first := min(scene.UpTo(w.Scenes, max(r.played.time, w.View-replayLimit)), w.Current)
+		first := min(scene.UpTo(w.Scenes, max(r.played.time, w.View-scene.ReplayLimit)), w.Current)
 		for i := first; i <= w.Current; i++ {
 			r.spawnFrom(&w.Scenes[i])
 		}

@@ -17,10 +17,6 @@ func newGame(t *testing.T, delay time.Duration) (*rig.Rig, *worldtest.Game[entit
 	return r, worldtest.Bind(r, newWorld())
 }
 
-func partial(t time.Duration, entities ...rig.Entity) rig.Snapshot {
-	return rig.Snapshot{Time: t, Entities: entities, Partial: true}
-}
-
 func TestNothingIsDrawnOnTheWayOfATeleport(t *testing.T) {
 	world := func(t time.Duration) []rig.Entity {
 		if t < 1050*ms {
@@ -51,56 +47,6 @@ func TestNothingIsDrawnOnTheWayOfATeleport(t *testing.T) {
 	}
 }
 
-func TestAnEntityLeftOutOfPartialSnapshotsRests(t *testing.T) {
-	r, _ := newGame(t, 100*ms)
-	r.Send(one(0, 0))
-	for at := range rig.Every(rig.Interval, rig.Interval, 5000*ms) {
-		r.Send(partial(at))
-	}
-	r.Send(partial(5050*ms, rig.At(1, 5)))
-	for range r.Play(0, 5000*ms) {
-		r.WantX(1, 0)
-	}
-	r.Show(5025 * ms)
-	r.WantX(1, 2.5)
-}
-
-func TestARealLossOfPartialSnapshotsIsBlendedAcross(t *testing.T) {
-	r, _ := newGame(t, 200*ms)
-	for at := range rig.Every(rig.Interval, 0, 2000*ms) {
-		if at < 1000*ms || at > 1100*ms {
-			r.Send(partial(at, rig.Walker(at)...))
-		}
-	}
-	for view := range r.Play(0, 1700*ms) {
-		r.WantX(1, rig.Walk(view))
-	}
-}
-
-func TestAPartialSnapshotThatComesAfterItsTimeStillCounts(t *testing.T) {
-	r, g := newGame(t, 100*ms)
-	r.Send(rig.Snapshot{Entities: []rig.Entity{rig.At(1, 0), rig.At(2, 0)}})
-	for at := range rig.Every(rig.Interval, 100*ms, 1000*ms) {
-		r.Send(partial(at))
-	}
-	r.Deliver(400*ms, rig.Snapshot{Time: 50 * ms, Partial: true, Entities: []rig.Entity{rig.At(1, 7)}, Removed: []netclient.ID{2}})
-	r.PlayTo(500 * ms)
-	r.WantX(1, 7)
-	g.WantLog("spawn 1 at 0", "spawn 2 at 0", "despawn 2")
-}
-
-func TestPartialSnapshotsOfOneTimeAddUp(t *testing.T) {
-	r, _ := newGame(t, 100*ms)
-	for at := range rig.Every(rig.Interval, 0, 1000*ms) {
-		r.Send(partial(at, rig.At(2, -rig.Walk(at))))
-		r.Send(partial(at, rig.At(1, rig.Walk(at))))
-	}
-	for view := range r.Play(0, 800*ms) {
-		r.WantX(1, rig.Walk(view))
-		r.WantX(2, -rig.Walk(view))
-	}
-}
-
 func TestAnEntitySpawnsWhenThePlayheadReachesIt(t *testing.T) {
 	r, g := newGame(t, 100*ms)
 	for at := range rig.Every(rig.Interval, 0, 1500*ms) {
@@ -118,21 +64,6 @@ func TestAnEntitySpawnsWhenThePlayheadReachesIt(t *testing.T) {
 		testkit.Equal(t, "body in the store", body, rig.Body{X: 40, Y: 60})
 		testkit.Equal(t, "body in the world", g.Find(1).body, body)
 	}
-}
-
-func TestASpawnAndDespawnOfOneStampLeaveNothing(t *testing.T) {
-	r, g := newGame(t, 100*ms)
-	r.Send(rig.Snapshot{})
-	for at := range rig.Every(rig.Interval, rig.Interval, 1500*ms) {
-		r.Send(partial(at))
-	}
-	r.Send(partial(1000*ms, rig.At(1, 5)))
-	r.Send(rig.Snapshot{Time: 1000 * ms, Partial: true, Removed: []netclient.ID{1}})
-	r.Deliver(1050*ms, partial(990*ms, rig.At(1, 4)))
-	r.Deliver(1200*ms, partial(990*ms, rig.At(1, 4)))
-	r.PlayTo(1300 * ms)
-	g.WantLog("spawn 1 at 4", "despawn 1")
-	testkit.Equal(t, "entities", g.Len(), 0)
 }
 
 func TestARebornIDIsANewEntity(t *testing.T) {
@@ -190,6 +121,40 @@ func TestAnEventFiresOnceWhileItsBulletExists(t *testing.T) {
 			g.WantLog("spawn 9 at 3", "hit at 1.003s", "despawn 9")
 		})
 	}
+}
+
+func TestEveryShortLivedBulletExistsForItsEvent(t *testing.T) {
+	r, g := newGame(t, 100*ms)
+	found := 0
+	hits := netclient.NewEvents(r.Client, func(e netclient.Event[netclient.ID]) {
+		g.WantX(e.Value, float64(e.Value))
+		r.WantX(e.Value, float64(e.Value))
+		found++
+	})
+	for id := range netclient.ID(300) {
+		at := netclient.TickTime(id, 128)
+		r.Send(rig.Snapshot{Time: at, Entities: []rig.Entity{rig.At(id, float64(id))}})
+		if id < 200 {
+			testkit.Must(t, hits.Push(netclient.Event[netclient.ID]{Time: netclient.TickTime(id+1, 128), Value: id}))
+		}
+	}
+	for now := range rig.Every(50*ms, 0, 2000*ms) {
+		r.Frame(now)
+	}
+	testkit.Equal(t, "events", found, 200)
+}
+
+func TestABrieflyLocalEntityIsNeverAtAFalsePlace(t *testing.T) {
+	r, _ := newGame(t, 100*ms)
+	r.Serve(2000*ms, rig.Walker)
+	r.PlayTo(500 * ms)
+	r.Stream.SetLocal(1, true)
+	r.Show(501 * ms)
+	r.Stream.SetLocal(1, false)
+	r.Sys.Network()
+	testkit.Equal(t, "in the store before Render", r.Has(1), false)
+	r.Show(502 * ms)
+	r.WantX(1, 60)
 }
 
 func TestALocalEntityComesAndGoesWithNoDelay(t *testing.T) {

@@ -22,14 +22,15 @@ func (r *roster[S, H]) render() {
 func (dense[S]) render(members []member[stored[S]], w *scene.Window[S], returns *returns[S]) {
 	if returns != nil {
 		for i := range members {
-			m := &members[i]
-			m.handle.drawn = returns.sample(w, m.id, &m.handle.buffer)
+			e := &members[i].handle
+			e.drawn, e.remote = returns.sample(w, members[i].id, &e.buffer), e.buffer.Len() > 0
 		}
 		return
 	}
 	for i := range members {
 		e := &members[i].handle
-		e.drawn, _ = e.buffer.At(w.View, w.Blend)
+		state, status := e.buffer.At(w.View, w.Blend)
+		e.drawn, e.remote = state, status != components.Absent
 	}
 }
 

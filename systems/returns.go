@@ -15,10 +15,11 @@ import (
 type returns[S any] struct {
 	entities map[netclient.ID]guess[S] // those that are extrapolated or easing
 
-	now, elapsed time.Duration // of this frame
-	guessedFrom  mark          // the newest scene, if the last frame ran past it
-	guessed      bool
-	proved       bool // the last frame's guess has been overtaken by news
+	now, view   time.Duration // of this frame
+	then        time.Duration // the view a frame ago, had it not skipped
+	guessedFrom mark          // the newest scene, if the last frame ran past it
+	guessed     bool
+	proved      bool // the last frame's guess has been overtaken by news
 }
 
 type guess[S any] struct {
@@ -38,7 +39,7 @@ func (r *returns[S]) begin(w *scene.Window[S]) bool {
 	maps.DeleteFunc(r.entities, func(_ netclient.ID, g guess[S]) bool {
 		return g.at != r.now || !r.guessed && !g.offset.Active(w.Now)
 	})
-	r.now, r.elapsed = w.Now, w.Now-r.now
+	r.now, r.view, r.then = w.Now, w.View, max(r.view, w.View-(w.Now-r.now))
 	r.guessed, r.guessedFrom = w.Extrapolating(), newest
 	if r.guessed && r.entities == nil {
 		r.entities = map[netclient.ID]guess[S]{}
@@ -61,7 +62,7 @@ func (r *returns[S]) sample(w *scene.Window[S], id netclient.ID, buffer *compone
 		g = guess[S]{teleports: teleports}
 	case r.proved:
 		// Where it should have been in the last frame, given where it is in this one.
-		then := w.View - r.elapsed
+		then := r.then
 		if teleportsAt(buffer, then) != teleports {
 			then = w.View
 		}

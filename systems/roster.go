@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/backstage"
 	"github.com/netlerp/netlerp/internal/scene"
 	"github.com/netlerp/netlerp/netclient"
 )
@@ -55,12 +56,17 @@ type mark struct {
 var nowhere = mark{-scene.Never, -1}
 
 func newRoster[S, H any](sys *Systems, stream *netclient.Stream[S], h home[S, H]) *roster[S, H] {
-	r := &roster[S, H]{stream: stream, window: stream.Window(), home: h, appended: nowhere, played: nowhere}
+	if sys == nil || stream == nil {
+		panic("systems: the Systems or the Stream is nil")
+	}
+	r := &roster[S, H]{stream: stream, window: backstage.Open(stream), home: h, appended: nowhere, played: nowhere}
 	sys.add(r)
 	return r
 }
 
 func (r *roster[S, H]) client() *netclient.Client { return r.stream.Client() }
+
+func (r *roster[S, H]) collect() { r.window.Collect() }
 
 func (r *roster[S, H]) closed() bool { return r.shut }
 

@@ -15,6 +15,7 @@ type Store[S any] struct {
 
 type stored[S any] struct {
 	drawn  S
+	remote bool
 	buffer components.InterpolationBuffer[S]
 }
 
@@ -29,7 +30,7 @@ func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 	return func(yield func(netclient.ID, S) bool) {
 		members := s.roster.members
 		for i := range members {
-			if m := &members[i]; m.handle.buffer.Len() > 0 && !m.gone && !yield(m.id, m.handle.drawn) {
+			if m := &members[i]; m.handle.remote && !m.gone && !yield(m.id, m.handle.drawn) {
 				return
 			}
 		}
@@ -38,7 +39,7 @@ func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 
 // Get returns one remote entity as the last Render left it.
 func (s *Store[S]) Get(id netclient.ID) (state S, ok bool) {
-	if m := s.roster.find(id); m != nil && m.handle.buffer.Len() > 0 {
+	if m := s.roster.find(id); m != nil && m.handle.remote {
 		return m.handle.drawn, true
 	}
 	return state, false
@@ -53,7 +54,9 @@ func (s *Store[S]) Close() {
 // dense is the home in which a handle is the entity itself.
 type dense[S any] struct{}
 
-func (dense[S]) spawn(e netclient.Entity[S]) stored[S] { return stored[S]{drawn: e.State} }
+func (dense[S]) spawn(e netclient.Entity[S]) stored[S] {
+	return stored[S]{drawn: e.State, remote: true}
+}
 
 func (dense[S]) buffer(h *stored[S]) *components.InterpolationBuffer[S] { return &h.buffer }
 

@@ -10,6 +10,7 @@ package systems
 import (
 	"slices"
 
+	"github.com/netlerp/netlerp/internal/backstage"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -25,6 +26,7 @@ type Systems struct {
 type layer interface {
 	client() *netclient.Client
 	closed() bool
+	collect()
 	appendSamples()
 	spawnArrivals()
 	despawnDeparted()
@@ -36,6 +38,9 @@ type layer interface {
 // New returns the systems for a client. Streams of other clients, such as one
 // for each peer, may be added too; each keeps its own client's delay.
 func New(client *netclient.Client) *Systems {
+	if client == nil {
+		panic("systems.New: the client is nil")
+	}
 	return &Systems{main: client, clients: []*netclient.Client{client}}
 }
 
@@ -44,8 +49,8 @@ func (s *Systems) Client() *netclient.Client { return s.main }
 
 // Network appends the samples that have arrived. Call it first in Update.
 func (s *Systems) Network() {
-	s.run(func(clients []*netclient.Client, layers []layer) {
-		each(clients, (*netclient.Client).Collect)
+	s.run(func(_ []*netclient.Client, layers []layer) {
+		each(layers, layer.collect)
 		each(layers, layer.appendSamples)
 	})
 }
@@ -59,11 +64,13 @@ func (s *Systems) Render() {
 		each(clients, func(c *netclient.Client) { c.Advance() })
 		each(layers, layer.appendSamples)
 		each(layers, layer.spawnArrivals)
-		each(clients, (*netclient.Client).FireEvents)
+		each(clients, fireEvents)
 		each(layers, layer.despawnDeparted)
 		each(layers, layer.render)
 	})
 }
+
+func fireEvents(c *netclient.Client) { (*backstage.Open(c))() }
 
 // run runs a system, unless a callback of one is calling. What such a callback
 // binds joins in next time, and what it closes is cleared away at the end.

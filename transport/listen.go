@@ -14,6 +14,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/unit"
 )
 
 const (
@@ -71,7 +73,7 @@ func (c ListenConfig) check() error {
 			return err
 		}
 	}
-	return nil
+	return unit.Check("HandshakeTimeout", c.HandshakeTimeout)
 }
 
 // NetListener is a [Listener] for WebTransport and WebSocket on one address.

@@ -11,7 +11,7 @@ import (
 // them, so that one which arrives after its time still takes effect.
 const lateHistory = 8
 
-// The reasons why a sound update is of no use.
+// The reasons why a sound update brings no news.
 var (
 	ErrDuplicate = errors.New("duplicate snapshot")
 	ErrTooLate   = errors.New("snapshot older than the queue")
@@ -27,6 +27,7 @@ type Queue[S any] struct {
 	patches  []Update[S] // by scene: the partial update that it was made by, if any
 	revision int         // counts changes other than adding a newest scene or trimming
 	trimmed  bool
+	partials bool // some update has been partial
 	entities pool[Entity[S]]
 	ids      pool[ID]
 }
@@ -46,25 +47,33 @@ func (q *Queue[S]) Put(u Update[S]) error {
 	if exists {
 		i--
 	}
+	q.partials = q.partials || u.Partial
 	var base []Entity[S]
+	var outcome error
 	switch {
 	case !exists && i == 0 && q.trimmed:
 		q.discard(u)
 		return ErrTooLate
+	case exists && !q.partials && len(u.Removed) == 0 && !slices.EqualFunc(q.scenes[i].Entities, u.Entities, sameID):
+		return errors.New("an earlier one of that Time had other entities; to send a snapshot in pieces, set Partial")
 	case exists && !q.patches[i].Partial && !u.Partial:
 		q.discard(u)
 		return ErrDuplicate
 	case exists && !q.patches[i].Partial:
 		base, u.Partial = q.scenes[i].Entities, false
 	case exists && u.Partial:
-		u = q.patches[i].join(u)
+		old := &q.patches[i]
+		if u = old.Join(u); len(u.Entities) == len(old.Entities) && len(u.Removed) == len(old.Removed) {
+			outcome = ErrDuplicate // most likely; its states are taken all the same
+		}
 	}
+	var outlived []ID
 	if u.Partial && i > 0 {
-		base = q.scenes[i-1].Entities
+		base, outlived = q.scenes[i-1].Entities, q.patches[i-1].Removed
 	}
 
-	entities, patch := q.resolve(u, base)
-	if n := max(len(entities), len(patch.Entities), len(patch.Removed)); n > q.MaxEntities {
+	entities, patch := q.resolve(u, base, outlived)
+	if n := max(len(entities), patch.Size()); n > q.MaxEntities {
 		return fmt.Errorf("it would make %d entities, and the limit is %d", n, q.MaxEntities)
 	}
 	if i < len(q.scenes) {
@@ -77,20 +86,22 @@ func (q *Queue[S]) Put(u Update[S]) error {
 	q.patches = slices.Insert(q.patches, i, patch)
 	for i++; i < len(q.scenes) && q.patches[i].Partial; i++ {
 		q.entities.retire(q.scenes[i].Entities)
-		q.scenes[i].Entities = q.patches[i].applyTo(q.entities.get(), q.scenes[i-1].Entities)
+		q.scenes[i].Entities = q.patches[i].applyTo(q.entities.get(), q.scenes[i-1].Entities, q.patches[i-1].Removed)
 	}
-	return nil
+	return outcome
 }
 
+func sameID[S any](a, b Entity[S]) bool { return a.ID == b.ID }
+
 // resolve returns the entities after u, and what must be kept of u to work them out again.
-func (q *Queue[S]) resolve(u Update[S], base []Entity[S]) (entities []Entity[S], patch Update[S]) {
+func (q *Queue[S]) resolve(u Update[S], base []Entity[S], outlived []ID) (entities []Entity[S], patch Update[S]) {
 	switch {
 	case u.Partial:
-		return u.applyTo(q.entities.get(), base), u
+		return u.applyTo(q.entities.get(), base, outlived), u
 	case len(base) == 0 && len(u.Removed) == 0:
 		entities, u.Entities = u.Entities, nil
 	default:
-		entities = u.applyTo(q.entities.get(), base)
+		entities = u.applyTo(q.entities.get(), base, outlived)
 	}
 	q.discard(u)
 	return entities, Update[S]{}

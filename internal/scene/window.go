@@ -8,11 +8,17 @@ import (
 // Never is later than any server time.
 const Never = time.Duration(math.MaxInt64)
 
+// ReplayLimit is how far back a frame looks for entities that came and went
+// since the last one. They are spawned so that their events find them; after
+// a longer pause that would be a replay.
+const ReplayLimit = 250 * time.Millisecond
+
 // Window is a stream as the systems see it. It belongs to the game's
-// goroutine, and changes only when the client collects or advances.
+// goroutine, and changes only in Collect and when the client advances.
 type Window[S any] struct {
 	Blend          func(a, b S, t float64) S
 	ReturnHalfLife time.Duration
+	Collect        func() // takes in what has arrived since the last frame
 
 	Scenes   []Scene[S]    // around the playhead, oldest first
 	Current  int           // the last scene at or before View, or -1
@@ -27,8 +33,6 @@ type Window[S any] struct {
 // Local is an entity that the game moves itself, or did until lately.
 type Local struct {
 	ID ID
-	// After is the newest server time that had arrived when it became local.
-	After time.Duration
 	// Until is the first server time that may be drawn of it; Never while it is local.
 	Until time.Duration
 }

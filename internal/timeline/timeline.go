@@ -10,6 +10,9 @@ import (
 	"github.com/netlerp/netlerp/netclient/delay"
 )
 
+// apartEnough separates two messages from one packet that is pushed to two streams.
+const apartEnough = time.Millisecond
+
 // Config is taken as it is: the caller validates it and fills in defaults.
 type Config struct {
 	Price              time.Duration // lag worth paying to avoid 1% of hitch
@@ -83,6 +86,15 @@ func (t *Timeline) accept(a arrival) {
 	t.stats.Lateness = max(0, a.transit()-t.clock.base)
 	if t.policy != nil {
 		t.policy.Observe(delay.Arrival{Stamp: a.stamp, At: a.at, Lateness: t.stats.Lateness, Interval: t.history.interval})
+	}
+}
+
+// Complete notes that more of the snapshot with this stamp has come, in a
+// message of its own. The picture needs the last part as much as the first.
+func (t *Timeline) Complete(stamp, at time.Duration) {
+	first, known := t.history.find(stamp)
+	if known && t.adaptive.primed && at-first.at > apartEnough {
+		t.adaptive.observe(stamp-t.history.usual, at, t.adaptive.routine)
 	}
 }
 

@@ -28,7 +28,7 @@ func Run[E comparable, R any](t *testing.T, newWorld func() World[E, R]) {
 		"AnEventMayChangeTheLevel":                    suite[E, R].rebindInAnEvent,
 		"RecycledSlotsKeepTheirOwnSamples":            suite[E, R].recycledSlots,
 		"ALocalEntityIsLeftToTheGameAndComesBackNear": suite[E, R].localForAWhile,
-		"AnEntityWithNoBufferGetsAClearMessage":       suite[E, R].noBuffer,
+		"AFaultySpawnGetsAClearMessage":               suite[E, R].faultySpawns,
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(suite[E, R]{Bind(rig.New(t, 100*ms, netclient.Config{}), newWorld()), newWorld})
@@ -134,14 +134,26 @@ func (s suite[E, R]) localForAWhile() {
 	s.WantLog("spawn 1 at 0")
 }
 
-func (s suite[E, R]) noBuffer() {
+func (s suite[E, R]) faultySpawns() {
 	w := s.newWorld()
-	systems.Bind(s.Rig.Sys, s.Rig.Stream, w.World, w.Buffer, func(rig.Entity) E { return w.Bare() }, func(R, rig.Body) {}, w.Remove)
-	s.Rig.Serve(200*ms, rig.Walker)
-	defer func() {
-		if message := fmt.Sprint(recover()); !strings.Contains(message, "ID 1 has no InterpolationBuffer") {
-			s.Rig.T.Fatalf("message = %q", message)
-		}
-	}()
-	s.Rig.PlayTo(0)
+	dead := w.Create()
+	w.Remove(w.Entry(dead))
+	for want, spawn := range map[string]func() E{
+		"ID 1 has no InterpolationBuffer": w.Bare,
+		"ID 1 lacks a component":          w.Create,
+		"ID 1 is dead":                    func() E { return dead },
+		"<nil>":                           func() (none E) { return none },
+	} {
+		r := rig.New(s.Rig.T, 100*ms, netclient.Config{})
+		systems.Bind(r.Sys, r.Stream, w.World, w.Buffer, func(rig.Entity) E { return spawn() }, func(R, rig.Body) { panic("no such component") }, w.Remove)
+		r.Serve(200*ms, rig.Walker)
+		func() {
+			defer func() {
+				if message := fmt.Sprint(recover()); !strings.Contains(message, want) {
+					r.T.Fatalf("message = %q, want %q", message, want)
+				}
+			}()
+			r.PlayTo(0)
+		}()
+	}
 }

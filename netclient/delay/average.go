@@ -2,10 +2,13 @@ package delay
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/unit"
 )
 
 const (
@@ -25,7 +28,7 @@ type AverageConfig struct {
 // Average is mean latency plus its deviation plus half an interval. A packet's
 // latency is measured against the newest stamp before it, carried forward by
 // the local clock. A result below the floor gives the floor plus a fifth of
-// the shortfall.
+// the shortfall. The zero value has the defaults.
 type Average struct {
 	mu                        sync.Mutex
 	config                    AverageConfig
@@ -42,18 +45,34 @@ func NewAverage(c AverageConfig) (*Average, error) {
 	if min(c.Floor, c.Ceiling, c.Restart) < 0 {
 		return nil, fmt.Errorf("delay: Floor, Ceiling and Restart are %v, %v and %v, want 0 or more", c.Floor, c.Ceiling, c.Restart)
 	}
-	c.Ceiling = cmp.Or(c.Ceiling, max(500*time.Millisecond, c.Floor))
-	c.Floor = cmp.Or(c.Floor, min(90*time.Millisecond, c.Ceiling))
-	c.Restart = cmp.Or(c.Restart, time.Second)
+	if err := errors.Join(unit.Check("Floor", c.Floor), unit.Check("Ceiling", c.Ceiling), unit.Check("Restart", c.Restart)); err != nil {
+		return nil, fmt.Errorf("delay: %w", err)
+	}
+	c = c.withDefaults()
 	if c.Floor > c.Ceiling {
 		return nil, fmt.Errorf("delay: Floor %v is above Ceiling %v", c.Floor, c.Ceiling)
 	}
-	return &Average{config: c, awaited: make([]time.Duration, 0, maxAwaited)}, nil
+	return &Average{config: c}, nil
+}
+
+func (c AverageConfig) withDefaults() AverageConfig {
+	c.Ceiling = cmp.Or(c.Ceiling, max(500*time.Millisecond, c.Floor))
+	c.Floor = cmp.Or(c.Floor, min(90*time.Millisecond, c.Ceiling))
+	c.Restart = cmp.Or(c.Restart, time.Second)
+	return c
+}
+
+// lock takes the lock, and sets up on first use.
+func (v *Average) lock() {
+	v.mu.Lock()
+	if v.awaited == nil {
+		v.config, v.awaited = v.config.withDefaults(), make([]time.Duration, 0, maxAwaited)
+	}
 }
 
 // Observe updates the averages and the counts.
 func (v *Average) Observe(a Arrival) {
-	v.mu.Lock()
+	v.lock()
 	defer v.mu.Unlock()
 	v.interval = a.Interval
 	if !v.started {
@@ -112,21 +131,21 @@ func (v *Average) unbounded() time.Duration {
 
 // Delay lies between the floor and the ceiling.
 func (v *Average) Delay() time.Duration {
-	v.mu.Lock()
+	v.lock()
 	defer v.mu.Unlock()
 	return min(v.unbounded(), v.config.Ceiling)
 }
 
 // AtCeiling reports whether the link asks for the ceiling or more.
 func (v *Average) AtCeiling() bool {
-	v.mu.Lock()
+	v.lock()
 	defer v.mu.Unlock()
 	return v.unbounded() >= v.config.Ceiling
 }
 
 // Lost counts the snapshots that a later one has passed and that have not come since.
 func (v *Average) Lost() int {
-	v.mu.Lock()
+	v.lock()
 	defer v.mu.Unlock()
 	return v.lost
 }
@@ -134,14 +153,14 @@ func (v *Average) Lost() int {
 // Late counts the snapshots that came after a later one, or more than half an
 // interval after they were expected.
 func (v *Average) Late() int {
-	v.mu.Lock()
+	v.lock()
 	defer v.mu.Unlock()
 	return v.late
 }
 
 // Reset restarts the estimate and keeps the counts.
 func (v *Average) Reset() {
-	v.mu.Lock()
+	v.lock()
 	defer v.mu.Unlock()
 	v.started, v.measured, v.awaited = false, false, v.awaited[:0]
 	v.mean, v.deviation, v.interval = 0, 0, 0

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/unit"
 )
 
 const (
@@ -25,7 +27,7 @@ type SpreadConfig struct {
 }
 
 // Spread aims for a multiple of the range of recent latenesses. It rises at
-// once, falls slowly, and answers in whole intervals.
+// once, falls slowly, and answers in whole intervals. The zero value has the defaults.
 type Spread struct {
 	mu        sync.Mutex
 	config    SpreadConfig
@@ -36,15 +38,22 @@ type Spread struct {
 	lastGap   time.Duration
 }
 
-// NewSpread returns an error if a setting is out of range.
-func NewSpread(c SpreadConfig) (*Spread, error) {
+func (c SpreadConfig) withDefaults() SpreadConfig {
 	c.Window = cmp.Or(c.Window, 60)
 	c.Safety = cmp.Or(c.Safety, 2)
 	c.Decay = cmp.Or(c.Decay, time.Millisecond)
 	c.MaxIntervals = cmp.Or(c.MaxIntervals, max(30, c.MinIntervals, c.InitialIntervals))
 	c.MinIntervals = cmp.Or(c.MinIntervals, min(2, c.MaxIntervals, cmp.Or(c.InitialIntervals, 2)))
 	c.InitialIntervals = cmp.Or(c.InitialIntervals, min(max(6, c.MinIntervals), c.MaxIntervals))
-	switch {
+	return c
+}
+
+// NewSpread returns an error if a setting is out of range.
+func NewSpread(c SpreadConfig) (*Spread, error) {
+	c = c.withDefaults()
+	switch err := unit.Check("Decay", c.Decay); {
+	case err != nil:
+		return nil, fmt.Errorf("delay: %w", err)
 	case c.Window < 2 || c.Window > maxWindow:
 		return nil, fmt.Errorf("delay: Window is %d, want 2 to %d", c.Window, maxWindow)
 	case !(c.Safety > 0 && c.Safety <= maxSafety):
@@ -55,16 +64,22 @@ func NewSpread(c SpreadConfig) (*Spread, error) {
 		return nil, fmt.Errorf("delay: MinIntervals, InitialIntervals and MaxIntervals are %d, %d and %d, want them in order from 1 to %d",
 			c.MinIntervals, c.InitialIntervals, c.MaxIntervals, maxIntervals)
 	}
-	return &Spread{
-		config:    c,
-		window:    make([]time.Duration, 0, c.Window),
-		unrounded: time.Duration(c.InitialIntervals) * assumedInterval,
-	}, nil
+	return &Spread{config: c}, nil
+}
+
+// lock takes the lock, and sets up on first use.
+func (s *Spread) lock() {
+	s.mu.Lock()
+	if s.window == nil {
+		s.config = s.config.withDefaults()
+		s.window = make([]time.Duration, 0, s.config.Window)
+		s.unrounded = time.Duration(s.config.InitialIntervals) * assumedInterval
+	}
 }
 
 // Observe adds the arrival to the window and moves the delay.
 func (s *Spread) Observe(a Arrival) {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	if len(s.window) > 0 {
 		s.lastGap = a.At - s.lastAt
@@ -88,14 +103,14 @@ func (s *Spread) Observe(a Arrival) {
 
 // Delay is [Spread.Intervals] as a duration.
 func (s *Spread) Delay() time.Duration {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	return time.Duration(s.intervals()) * intervalOr(s.interval)
 }
 
 // Intervals is the delay, rounded up to whole intervals and bounded.
 func (s *Spread) Intervals() int {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	return s.intervals()
 }
@@ -107,21 +122,21 @@ func (s *Spread) intervals() int {
 
 // Unrounded is the delay before it is rounded up and raised to the minimum.
 func (s *Spread) Unrounded() time.Duration {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	return s.unrounded
 }
 
 // LastGap is the local time between the last two arrivals.
 func (s *Spread) LastGap() time.Duration {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	return s.lastGap
 }
 
 // Reset empties the window and keeps the delay.
 func (s *Spread) Reset() {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	s.window, s.lastGap = s.window[:0], 0
 }

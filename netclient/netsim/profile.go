@@ -1,9 +1,12 @@
 package netsim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/unit"
 )
 
 const (
@@ -46,16 +49,16 @@ type Profile struct {
 
 func (p Profile) validate() error {
 	err := errors.Join(
-		within("Latency", p.Latency, maxWait),
-		within("Jitter", p.Jitter, maxWait),
+		checkWait("Latency", p.Latency),
+		checkWait("Jitter", p.Jitter),
 		within("Loss", p.Loss, 1),
 		within("Burst", p.Burst, maxBurst),
 		within("Reorder", p.Reorder, 1),
-		within("ReorderBy", p.ReorderBy, maxWait),
+		checkWait("ReorderBy", p.ReorderBy),
 		within("Duplicate", p.Duplicate, 1),
-		within("StallEvery", p.StallEvery, maxWait),
-		within("Stall", p.Stall, maxWait),
-		within("Retransmit", p.Retransmit, maxWait),
+		checkWait("StallEvery", p.StallEvery),
+		checkWait("Stall", p.Stall),
+		checkWait("Retransmit", p.Retransmit),
 	)
 	switch {
 	case err != nil:
@@ -66,6 +69,10 @@ func (p Profile) validate() error {
 		return p.Trace.validate()
 	}
 	return nil
+}
+
+func checkWait(field string, d time.Duration) error {
+	return cmp.Or(within(field, d, maxWait), unit.Check("netsim: "+field, d))
 }
 
 func within[N time.Duration | float64](field string, value, limit N) error {

@@ -16,20 +16,18 @@ type Aim struct {
 
 func (p *Player) aim(input netclient.Input[arena.Input]) Aim {
 	aim := Aim{seq: input.Seq, view: input.View}
-	if !p.Smoothing {
-		t := p.fleet.newest()
-		aim.view = netclient.View{Time: t, From: t, To: t}
+	if input.Value.Target != 0 || !p.Smoothing {
+		for _, r := range p.Remotes() {
+			if r.ID == input.Value.Target {
+				aim.Shown, aim.Target = true, r.Pos
+			}
+			if !p.Smoothing {
+				aim.view = netclient.View{Time: r.latestAt, From: r.latestAt, To: r.latestAt}
+			}
+		}
 	}
 	if p.TimeOnly {
 		aim.view = netclient.View{Time: aim.view.Time}
-	}
-	if input.Value.Target == 0 {
-		return aim
-	}
-	for _, r := range p.Remotes() {
-		if r.ID == input.Value.Target {
-			aim.Shown, aim.Target = true, r.Pos
-		}
 	}
 	return aim
 }

@@ -3,7 +3,7 @@
 package player
 
 import (
-	"slices"
+	"time"
 
 	"github.com/netlerp/netlerp/demo/internal/arena"
 	"github.com/netlerp/netlerp/netclient"
@@ -33,7 +33,7 @@ type Player struct {
 	Own      *netclient.Predictor[arena.Ship, arena.Input]
 
 	ships *netclient.Stream[arena.Ship]
-	fleet fleet
+	fleet *systems.Store[arena.Ship]
 	aims  aims
 }
 
@@ -44,7 +44,7 @@ func Connect(dial transport.Dialer, config Config) (*Player, error) {
 		return nil, err
 	}
 	p := &Player{Smoothing: true, Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
-	p.fleet.bind(p.Systems, p.ships)
+	p.fleet = systems.NewStore(p.Systems, p.ships)
 	if p.Own, err = netclient.NewPredictor(p.ships, arena.Step, arena.Same, netclient.PredictorConfig{}); err != nil {
 		return nil, err
 	}
@@ -104,22 +104,23 @@ func (p *Player) Send() error {
 
 // Remotes returns the other living ships, as the last frame showed them.
 func (p *Player) Remotes() []Remote {
-	remotes := make([]Remote, 0, len(p.fleet.ships))
-	for _, s := range p.fleet.ships {
-		if latest, ok := s.latest(); ok {
-			r := Remote{ID: s.id, Ship: s.smoothed, Latest: latest.State}
-			if !p.Smoothing {
-				r.Ship = r.Latest
-			}
-			remotes = append(remotes, r)
+	var remotes []Remote
+	for id, ship := range p.fleet.All() {
+		latest, at, _ := p.ships.Latest(id) // the zero ship is not alive
+		if !p.Smoothing {
+			ship = latest.State
+		}
+		if ship.Alive() {
+			remotes = append(remotes, Remote{id, ship, latest.State, at})
 		}
 	}
-	return slices.DeleteFunc(remotes, func(r Remote) bool { return !r.Alive() })
+	return remotes
 }
 
 // Remote is another player's ship, or a drone.
 type Remote struct {
 	ID         netclient.ID
 	arena.Ship            // as shown
-	Latest     arena.Ship // the newest sample in its buffer
+	Latest     arena.Ship // as the newest snapshot has it
+	latestAt   time.Duration
 }
