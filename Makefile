@@ -55,7 +55,7 @@ bench:
 
 pictures:
 	go run ./cmd/netlab compare -chart docs/img/compare.png lan wifi bad
-	go run ./demo/internal/animate docs/img/smoothing.gif
+	go run ./demo/internal/animate > docs/img/smoothing.gif
 
 # Records additions to the API, after checking that nothing recorded is broken.
 api: $(APIDIFF)
