@@ -51,7 +51,7 @@ lint: $(LINT) $(APIDIFF)
 	@echo "Of examples/donburi, only the formatting was checked."
 
 bench:
-	go test -run '^$$' -bench . -count 5 ./systems ./netserver
+	scripts/bench.sh ./systems ./netserver
 
 pictures:
 	go run ./cmd/netlab compare -chart docs/img/compare.png lan wifi bad
