@@ -13,7 +13,8 @@ import (
 // Client is one sender's timeline, shared by all of its streams and events.
 // The zero value is a client with the default [Config]. It must not be copied.
 type Client struct {
-	eventsDoor
+	eventsDoor //nolint:unused // backstage.Open calls its method
+
 	frame frame // belongs to the game's goroutine
 
 	mu       sync.Mutex
@@ -30,7 +31,7 @@ type Client struct {
 }
 
 // eventsDoor gives the render system the function that fires due events.
-type eventsDoor = backstage.Door[func()]
+type eventsDoor = backstage.Door[func()] //nolint:unused // backstage.Open calls its method
 
 // frame is where the playhead stood at the last Advance.
 type frame struct {

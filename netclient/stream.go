@@ -13,7 +13,8 @@ import (
 // Streams of one client share a playhead. One that is sent less often than the
 // others is drawn further back by the difference, and costs them no lag.
 type Stream[S any] struct {
-	windowDoor[S]
+	windowDoor[S] //nolint:unused // backstage.Open calls its method
+
 	client      *Client
 	controllers map[ID]int // how many predictors have each entity
 
@@ -30,7 +31,7 @@ type Stream[S any] struct {
 }
 
 // windowDoor gives the systems their side of a stream.
-type windowDoor[S any] = backstage.Door[scene.Window[S]]
+type windowDoor[S any] = backstage.Door[scene.Window[S]] //nolint:unused // backstage.Open calls its method
 
 // NewStream adds a stream to c. Package components has the rules for blend; if
 // it is nil, the state steps from one snapshot to the next.
