@@ -26,7 +26,7 @@ type InputConfig struct {
 	// and the default is 1 s. The queue holds twice that much input.
 	Backlog time.Duration
 	// Cushion is the longest that inputs are kept waiting so that a player on a
-	// jittery link moves evenly. The wait adapts, and is nil on a steady link.
+	// jittery link moves evenly. The wait adapts, and is zero on a steady link.
 	// The default is 200 ms; a negative value applies inputs as they arrive.
 	Cushion time.Duration
 }
