@@ -82,6 +82,7 @@ func (p *Peer) leave(err error) {
 	defer p.mu.Unlock()
 	if p.leaving == nil && p.link.ctx.Err() == nil {
 		p.leaving = err
+		p.out.backdate()
 		timer := p.link.endAfter(linger, err)
 		context.AfterFunc(p.link.ctx, func() { timer.Stop() })
 		p.link.wake()

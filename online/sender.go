@@ -106,7 +106,7 @@ func (s *sender) plan(now time.Duration) (p plan) {
 	lost := s.last != s.base && now-s.lastAt >= s.budget.patience()
 	due := fresh || quiet && (s.unsent || lost || s.last == s.base && len(s.events) > 0)
 
-	switch allowed := due && s.budget.allows(now); {
+	switch allowed := due && s.budget.allows(now) && s.hasRoom(now); {
 	case allowed && s.repeats > 0 && s.last != s.base:
 		s.repeats--
 		slices.Reverse(s.fragments) // a full buffer drops the end of a burst
@@ -123,6 +123,36 @@ func (s *sender) plan(now time.Duration) (p plan) {
 	}
 	p.skipped, s.skipped = s.skipped, 0
 	return p
+}
+
+// hasRoom reports whether a new frame would leave the oldest one in flight still remembered
+// when it is acknowledged. On a very long round trip, the last quarter of the history is spread out.
+func (s *sender) hasRoom(now time.Duration) bool {
+	const spare = protocol.History / 4
+	return number(s.last)-number(s.base) < protocol.History-spare ||
+		now-s.lastAt >= max(s.budget.roundTrip, firstRoundTrip)/(spare*3/4)
+}
+
+// backdate moves the events that are in no frame yet back to the last snapshot. A client
+// fires an event when its picture gets there, and for one that is leaving no other is coming.
+func (s *sender) backdate() {
+	latest := s.newest
+	if n := len(s.waiting); n > 0 {
+		latest = s.waiting[n-1]
+	}
+	var times []time.Duration
+	for _, snapshot := range latest.picture {
+		if snapshot != nil {
+			times = append(times, snapshot.Time)
+		}
+	}
+	unsent := s.events
+	if s.last != nil {
+		unsent = unsent[s.last.FirstEvent+uint64(len(s.last.Events))-s.firstEvent:]
+	}
+	for i := 0; i < len(unsent) && len(times) > 0; i++ {
+		unsent[i].Time = min(unsent[i].Time, slices.Max(times))
+	}
 }
 
 // take moves on to the next publication worth sending, if there is one.

@@ -1,8 +1,10 @@
 package online
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/protocol"
@@ -128,13 +130,17 @@ func (s *session) deliver(f *protocol.Frame) error {
 			}
 		}
 	}
-	var snapshots uint64
+	fresh := make([]int, 0, protocol.MaxChannels)
 	for i, snapshot := range f.Picture {
 		if snapshot != nil && !s.frames.Has(i, snapshot.Time) {
-			snapshots = 1
-			if push := c.feeds[i].snapshot; push != nil {
-				refused = errors.Join(refused, push(snapshot))
-			}
+			fresh = append(fresh, i)
+		}
+	}
+	// Oldest first, or after an outage a slow stream's snapshot would look like a straggler.
+	slices.SortFunc(fresh, func(a, b int) int { return cmp.Compare(f.Picture[a].Time, f.Picture[b].Time) })
+	for _, i := range fresh {
+		if push := c.feeds[i].snapshot; push != nil {
+			refused = errors.Join(refused, push(f.Picture[i]))
 		}
 	}
 	if errors.Is(refused, ErrProtocol) {
@@ -144,7 +150,7 @@ func (s *session) deliver(f *protocol.Frame) error {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.status.Snapshots += snapshots
+	c.status.Snapshots += uint64(min(len(fresh), 1))
 	if refused != nil {
 		c.status.Err = refused
 	}
