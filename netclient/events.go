@@ -42,8 +42,9 @@ func NewEvents[E any](c *Client, fire func(Event[E])) *Events[E] {
 	return &Events[E]{c, c.events.channels, fire}
 }
 
-// Push schedules an event, from any goroutine. When the queue is full, the
-// event furthest in the future gives way; Push returns an error if that is this one.
+// Push schedules an event, from any goroutine. When the queue is full, a stale
+// event gives way, or else the one furthest in the future; Push returns an
+// error if that is this one.
 func (e *Events[E]) Push(event Event[E]) error {
 	c := e.client
 	c.lock()
@@ -58,7 +59,8 @@ func (e *Events[E]) Push(event Event[E]) error {
 		err = fmt.Errorf("it is not on the clock of the snapshots, which are at %v", c.timeline.Newest())
 	default:
 		key := eventKey{event.Time, event.ID, e.channel}
-		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, &c.counts.EventsDropped)
+		stale := c.timeline.Newest() - c.config.MaxDelay - maxExtraLag
+		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, stale, &c.counts.EventsDropped)
 	}
 	if err != nil {
 		c.counts.Refused++

@@ -56,6 +56,17 @@ func TestAFloodOfFarEventsCannotCrowdOutARealOne(t *testing.T) {
 	testkit.Equal(t, "dropped", r.Client.Stats().EventsDropped, 1)
 }
 
+func TestALongHiddenTabKeepsTheNewestEvents(t *testing.T) {
+	r, last := rig.New(t, 100*ms, netclient.Config{}), time.Duration(0)
+	r.Serve(6000*ms, rig.Walker)
+	events := netclient.NewEvents(r.Client, func(e netclient.Event[int]) { last = e.Time })
+	for at := range rig.Every(ms, 0, 5900*ms) {
+		r.Schedule(at+rig.Latency, func() { testkit.Must(t, events.Push(netclient.Event[int]{Time: at})) })
+	}
+	r.Show(5800 * ms)
+	testkit.Equal(t, "the last to fire", last, 5800*ms)
+}
+
 func TestARepeatTooOldToRememberDoesNotFireAgain(t *testing.T) {
 	r, fired := rig.New(t, 100*ms, netclient.Config{}), 0
 	r.Serve(6000*ms, rig.Walker)

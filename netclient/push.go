@@ -23,8 +23,9 @@ const (
 // Snapshots may be reordered, repeated or missing; [Stats] counts those, and
 // wild stamps. Push returns an error, and keeps nothing of the snapshot, if it
 // has an ID twice, more than [Config.MaxEntities], a time beyond 146 years, or
-// other entities than a full snapshot of the same time. It also refuses one a
-// second if the times have never kept pace with the local clock.
+// other entities than a full snapshot of the same time. While the times have
+// never kept pace with the local clock, it keeps the snapshots but returns an
+// error once a second.
 func (s *Stream[S]) Push(snapshot Snapshot[S]) error {
 	c := s.client
 	c.lock()
@@ -32,6 +33,9 @@ func (s *Stream[S]) Push(snapshot Snapshot[S]) error {
 	if err := s.push(snapshot); err != nil {
 		c.counts.Refused++
 		return fmt.Errorf("netclient: snapshot at %v refused: %w", snapshot.Time, err)
+	}
+	if err := s.units.observe(snapshot.Time, c.now()); err != nil {
+		return fmt.Errorf("netclient: snapshot at %v: %w", snapshot.Time, err)
 	}
 	return nil
 }
@@ -42,9 +46,6 @@ func (s *Stream[S]) push(snapshot Snapshot[S]) error {
 		return err
 	}
 	c := s.client
-	if err := s.units.observe(u.Time, c.now()); err != nil {
-		return err
-	}
 	others := c.timeline.Newest()
 	if others == u.Time { // the same packet, by way of another stream
 		others = c.previous

@@ -37,8 +37,13 @@ type schedule struct {
 	fired    []scheduled // sorted; the latest maxEvents
 }
 
-// add schedules e unless it is a repeat, and counts in dropped what it has to let go.
-func (s *schedule) add(e scheduled, dropped *int) error {
+// add schedules e unless it is a repeat, and counts in dropped what it has to
+// let go. The first to go is an event from before stale, which no frame would fire.
+func (s *schedule) add(e scheduled, stale time.Duration, dropped *int) error {
+	if len(s.waiting) == maxEvents && s.waiting[0].time < stale {
+		s.pop(stale)
+		*dropped++
+	}
 	i, waiting := slices.BinarySearchFunc(s.waiting, e.eventKey, scheduled.compare)
 	j, fired := slices.BinarySearchFunc(s.fired, e.eventKey, scheduled.compare)
 	switch {

@@ -21,7 +21,7 @@ type Stats struct {
 	Reordered  int // came after a later one
 	Duplicates int // snapshots that a stream already had
 	Wild       int // had a stamp too far off to believe
-	Refused    int // snapshots and events for which Push returned an error
+	Refused    int // snapshots and events that Push would not take
 	Dropped    int // snapshots too old to use, or thinned out of a full queue
 	Skips      int // times the playhead leapt forward
 	Restarts   int // times the server's clock was found to have begun again

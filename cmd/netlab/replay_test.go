@@ -95,3 +95,8 @@ func TestAClientsRecordingReplaysItsFrames(t *testing.T) {
 	_, got := frames(t, recording.String(), "")
 	testkit.Equal(t, "views", strings.Join(got[:350], " "), strings.Join(want[:350], " "))
 }
+
+func TestATraceThatBeginsWithAQueueFillingIsReplayed(t *testing.T) {
+	filling := func(i int) string { return fmt.Sprint(30 + 15*min(i, 200)) }
+	says(t, netlab(t, trace(0, 600, filling), "replay -"), "600 snapshots", "worst 3000.0 ms")
+}

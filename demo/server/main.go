@@ -24,6 +24,9 @@ func main() {
 	web := flag.String("web", "", "serve the demo to browsers, from demo.wasm and wasm_exec.js in this `folder`")
 	var config transport.ListenConfig
 	cli.Parse(func() (err error) {
+		if _, err := net.ResolveTCPAddr("tcp", *address); err != nil {
+			return fmt.Errorf("-listen: %w", err)
+		}
 		if *web != "" {
 			config.Handler, err = site(*web)
 		}
