@@ -55,7 +55,7 @@ func (e *Events[E]) Push(event Event[E]) error {
 		err = errors.New("NewEvents was given no function to fire it with")
 	case !scene.ValidTime(event.Time):
 		err = errors.New("its time is out of range")
-	case c.timeline.Stats().Arrivals > 0 && (event.Time-c.timeline.Newest()).Abs() > otherClock:
+	case !c.timeline.Empty() && (event.Time-c.timeline.Newest()).Abs() > otherClock:
 		err = fmt.Errorf("it is not on the clock of the snapshots, which are at %v", c.timeline.Newest())
 	default:
 		key := eventKey{event.Time, event.ID, e.channel}

@@ -137,6 +137,9 @@ func TestAnEventOnAnotherClockIsRefused(t *testing.T) {
 	r, notes, _ := newNotes(t)
 	r.PlayTo(0)
 	testkit.Error(t, notes.Push(note{Time: 1_800_000_000 * time.Second}), "not on the clock of the snapshots")
+
+	r.Client.Reset() // the next connection may have any clock, and its events may come first
+	testkit.Must(t, notes.Push(note{Time: 1_800_000_000 * time.Second}))
 }
 
 func TestEventsWithNoHandlerSaySo(t *testing.T) {

@@ -143,6 +143,9 @@ func (t *Timeline) target() time.Duration {
 	return min(max(target, t.config.MinDelay), t.config.MaxDelay)
 }
 
+// Empty reports whether no stamp has been accepted since New or Reset.
+func (t *Timeline) Empty() bool { return t.history.empty() }
+
 // Newest is the latest stamp accepted, or 0 if there is none.
 func (t *Timeline) Newest() time.Duration { return t.history.last().stamp }
 
