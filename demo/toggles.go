@@ -70,20 +70,18 @@ func (g *game) nextLink(flags cli.Flags) (err error) {
 
 var policies = []string{"adaptive", "fixed", "spread", "average"}
 
-func (g *game) nextPolicy() (err error) {
+func (g *game) nextPolicy() error {
 	var policy delay.Policy // nil is the adaptive one
 	switch g.settings.policy = after(g.settings.policy, policies); g.settings.policy {
 	case "fixed":
-		policy, err = delay.NewFixed(delay.FixedConfig{})
+		policy = new(delay.Fixed)
 	case "spread":
-		policy, err = delay.NewSpread(delay.SpreadConfig{})
+		policy = new(delay.Spread)
 	case "average":
-		policy, err = delay.NewAverage(delay.AverageConfig{})
+		policy = new(delay.Average)
 	}
-	if err == nil {
-		g.player.Timeline.SetPolicy(policy)
-	}
-	return err
+	g.player.Timeline.SetPolicy(policy)
+	return nil
 }
 
 func after(name string, names []string) string {

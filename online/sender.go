@@ -140,18 +140,21 @@ func (s *sender) backdate() {
 	if n := len(s.waiting); n > 0 {
 		latest = s.waiting[n-1]
 	}
-	var times []time.Duration
+	end, published := time.Duration(math.MinInt64), false
 	for _, snapshot := range latest.picture {
 		if snapshot != nil {
-			times = append(times, snapshot.Time)
+			end, published = max(end, snapshot.Time), true
 		}
+	}
+	if !published {
+		return
 	}
 	unsent := s.events
 	if s.last != nil {
 		unsent = unsent[s.last.FirstEvent+uint64(len(s.last.Events))-s.firstEvent:]
 	}
-	for i := 0; i < len(unsent) && len(times) > 0; i++ {
-		unsent[i].Time = min(unsent[i].Time, slices.Max(times))
+	for i := range unsent {
+		unsent[i].Time = min(unsent[i].Time, end)
 	}
 }
 

@@ -67,13 +67,6 @@ func encode[T any](t testkit.T, v T) []byte {
 	return data
 }
 
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("error = %v, want one with %q", err, text)
-	}
-}
-
 func TestGoldenBytesAndLayout(t *testing.T) {
 	const want = "000000000000f03f" + "00000000000000c0" + "000000000000e03f" + "fdff" + "01" + "0709" +
 		"045a6fc3ab" + "0000c03f" + "0201000000000000"
@@ -111,16 +104,16 @@ func refusal[T any]() error {
 
 func TestOtherTypesAreRefusedByName(t *testing.T) {
 	type inner struct{ Trail []Vec }
-	wantError(t, refusal[struct{ In [2]inner }](), ".In[].Trail is of kind slice")
-	wantError(t, refusal[struct{ M map[int]int }](), ".M is of kind map")
-	wantError(t, refusal[struct{ P *Vec }](), ".P is of kind ptr")
-	wantError(t, refusal[struct{ C complex128 }](), ".C is of kind complex128")
-	wantError(t, refusal[any](), "of kind interface")
-	wantError(t, refusal[struct{ At time.Time }](), ".At.wall is unexported")
-	wantError(t, refusal[struct {
+	testkit.Error(t, refusal[struct{ In [2]inner }](), ".In[].Trail is of kind slice")
+	testkit.Error(t, refusal[struct{ M map[int]int }](), ".M is of kind map")
+	testkit.Error(t, refusal[struct{ P *Vec }](), ".P is of kind ptr")
+	testkit.Error(t, refusal[struct{ C complex128 }](), ".C is of kind complex128")
+	testkit.Error(t, refusal[any](), "of kind interface")
+	testkit.Error(t, refusal[struct{ At time.Time }](), ".At.wall is unexported")
+	testkit.Error(t, refusal[struct {
 		S string `wire:"max=256"`
 	}](), "from 1 to 255")
-	wantError(t, refusal[struct {
+	testkit.Error(t, refusal[struct {
 		N int `wire:"max=3"`
 	}](), ".N has a max tag")
 }
@@ -133,7 +126,7 @@ func TestBadValuesAreRefusedAndLeaveTheBufferAlone(t *testing.T) {
 		"Ship.Name is not valid UTF-8": {Name: "\xff"},
 	} {
 		got, err := codec[Ship](t).Append([]byte("kept"), s)
-		wantError(t, err, text)
+		testkit.Error(t, err, text)
 		testkit.Equal(t, "buffer", string(got), "kept")
 	}
 }
@@ -142,19 +135,19 @@ func TestBadBytesAreRefused(t *testing.T) {
 	c, good := codec[Ship](t), encode(t, ship)
 	for n := range good {
 		_, err := c.Decode(good[:n])
-		wantError(t, err, "the data ends inside")
+		testkit.Error(t, err, "the data ends inside")
 	}
 	_, err := c.Decode(append(good, 0))
-	wantError(t, err, "followed by 1 more")
+	testkit.Error(t, err, "followed by 1 more")
 
 	for text, at := range map[string]int{"Pos.X is +Inf": 7, "Alive cannot hold": 26, "Name is not valid UTF-8": 33} {
 		bad := bytes.Clone(good)
 		bad[at] = 0x7f
 		_, err := c.Decode(bad)
-		wantError(t, err, text)
+		testkit.Error(t, err, text)
 	}
 	_, err = codec[string](t).Decode(append([]byte{65}, make([]byte, 65)...))
-	wantError(t, err, "over its limit of 64")
+	testkit.Error(t, err, "over its limit of 64")
 }
 
 func FuzzDecode(f *testing.F) {

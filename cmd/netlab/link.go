@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 
@@ -61,20 +62,14 @@ func (l *lab) send(s source, rate float64) (link, error) {
 	return k, nil
 }
 
-// tick is the time of the nth of so many events a second. It is worked out
-// afresh for each n, so that rounding does not add up.
-func tick(n int, perSecond float64) time.Duration {
-	return time.Duration(math.Round(float64(n) * float64(time.Second) / perSecond))
-}
-
 // schedule lays out the snapshots of a span, all lost so far.
 func schedule(span time.Duration, rate float64) (netsim.Trace, error) {
 	if n := span.Seconds() * rate; n < 1 || n >= maxSnapshots {
 		return nil, fmt.Errorf("%v at %v a second is %d snapshots, want 2 to %d", span, rate, int(n)+1, maxSnapshots)
 	}
 	var snapshots netsim.Trace
-	for n := 0; tick(n, rate) <= span; n++ {
-		snapshots = append(snapshots, netsim.Probe{Sent: tick(n, rate), Lost: true})
+	for n := 0; netclient.TickTime(n, rate) <= span; n++ {
+		snapshots = append(snapshots, netsim.Probe{Sent: netclient.TickTime(n, rate), Lost: true})
 	}
 	return snapshots, nil
 }

@@ -29,11 +29,11 @@ func play(k link, offset time.Duration, fps float64, config netclient.Config, ea
 	if err != nil {
 		return err
 	}
-	stream := netclient.NewStream(client, func(a, _ struct{}, _ float64) struct{} { return a })
+	stream := netclient.NewStream[struct{}](client, nil)
 
 	var f frame
 	for n := 0; f.now <= k.snapshots.Span(); n++ {
-		f.now = tick(n, fps)
+		f.now = netclient.TickTime(n, fps)
 		for ; len(arrivals) > 0 && nextArrival() <= f.now; arrivals = arrivals[1:] {
 			clock, f.newest = nextArrival(), max(f.newest, arrivals[0].Sent)
 			// The snapshot is sound and is kept. Push may only doubt its unit, if a queue fills from the start.

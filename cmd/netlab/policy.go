@@ -24,13 +24,13 @@ func configure(policy string, price float64) (netclient.Config, error) {
 	switch size, sized := strings.CutPrefix(policy, "fixed:"); {
 	case policy == adaptive:
 	case policy == "fixed":
-		config.Policy, err = delay.NewFixed(delay.FixedConfig{})
+		config.Policy = new(delay.Fixed)
 	case sized:
 		config.Policy, err = newFixed(size)
 	case policy == "spread":
-		config.Policy, err = delay.NewSpread(delay.SpreadConfig{})
+		config.Policy = new(delay.Spread)
 	case policy == "average":
-		config.Policy, err = delay.NewAverage(delay.AverageConfig{})
+		config.Policy = new(delay.Average)
 	default:
 		err = fmt.Errorf("unknown policy %q: want %s", policy, policyHelp)
 	}
