@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/netlerp/netlerp/internal/rig"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
 )

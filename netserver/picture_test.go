@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/netlerp/netlerp/internal/rig"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netclient/netsim"
 	"github.com/netlerp/netlerp/netserver"

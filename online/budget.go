@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/transport"
 )
 

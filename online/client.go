@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/transport"
 )
 

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/wire"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 // maxArrived is how many inputs wait for the next tick. More are dropped, and come again.

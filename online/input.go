@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/wire"
 )
 

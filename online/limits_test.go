@@ -7,11 +7,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netclient/netsim"
 	"github.com/netlerp/netlerp/online"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/transport"
 )
 

@@ -3,9 +3,9 @@ package online
 import (
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/internal/serial"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 // An outbox holds the inputs of one channel until the server has applied them.

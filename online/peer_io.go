@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 // A client sends at most 250 messages a second. The rest is for a network that repeats them,

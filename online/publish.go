@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 // An Update is one stream's part of a call to [Server.Publish]. [Stream.Update] makes it.

@@ -3,7 +3,7 @@ package online
 import (
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/netserver"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 // A session is a client's end of one connection.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/wire"
 )
 

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/rig"
 	"github.com/netlerp/netlerp/internal/testkit"
-	"github.com/netlerp/netlerp/internal/worldtest"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
+	"github.com/netlerp/netlerp/internal/testkit/worldtest"
 	"github.com/netlerp/netlerp/netclient"
 )
 

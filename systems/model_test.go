@@ -8,9 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/netlerp/netlerp/internal/rig"
 	"github.com/netlerp/netlerp/internal/testkit"
-	"github.com/netlerp/netlerp/internal/worldtest"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
+	"github.com/netlerp/netlerp/internal/testkit/worldtest"
 	"github.com/netlerp/netlerp/netclient"
 )
 

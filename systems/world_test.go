@@ -3,8 +3,8 @@ package systems_test
 import (
 	"testing"
 
-	"github.com/netlerp/netlerp/internal/rig"
-	"github.com/netlerp/netlerp/internal/worldtest"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
+	"github.com/netlerp/netlerp/internal/testkit/worldtest"
 )
 
 // world is a stand-in for an ECS that recycles its slots and their entries.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/netlerp/netlerp/internal/rig"
-	"github.com/netlerp/netlerp/internal/worldtest"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
+	"github.com/netlerp/netlerp/internal/testkit/worldtest"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/systems"
 )

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/internal/rig"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/systems"
 )

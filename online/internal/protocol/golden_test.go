@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 // These bytes are version 1, and the examples of docs/wire-format.md. They must never change.

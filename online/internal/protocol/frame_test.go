@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 func frame(number uint64, entities []protocol.Entity) *protocol.Frame {

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"testing"
 
-	"github.com/netlerp/netlerp/internal/protocol"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
 // fuzz checks that whatever parses can be encoded again, into bytes that parse to the same.

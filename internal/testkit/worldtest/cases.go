@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/rig"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/systems"
 )
