@@ -142,6 +142,15 @@ func (c *Client) arrive(stamp time.Duration) timeline.Verdict {
 	return verdict
 }
 
+// stampBefore is how far the client's streams had got when a stamp that has just arrived was sent.
+func (c *Client) stampBefore(stamp time.Duration) time.Duration {
+	newest := c.timeline.Newest()
+	if newest == stamp {
+		newest = c.previous
+	}
+	return min(newest, stamp-c.timeline.Stats().Interval)
+}
+
 // beginAgain forgets every snapshot, and the events that had arrived by local time ended.
 func (c *Client) beginAgain(ended time.Duration) {
 	c.epoch++

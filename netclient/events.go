@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/timeline"
 )
 
 // Event is something that happened once on the server, such as a shot.
@@ -53,7 +53,7 @@ func (e *Events[E]) Push(event Event[E]) error {
 	switch {
 	case e.fire == nil:
 		err = errors.New("NewEvents was given no function to fire it with")
-	case !scene.ValidTime(event.Time):
+	case !timeline.ValidTime(event.Time):
 		err = errors.New("its time is out of range")
 	case !c.timeline.Empty() && (event.Time-c.timeline.Newest()).Abs() > otherClock:
 		err = fmt.Errorf("it is not on the clock of the snapshots, which are at %v", c.timeline.Newest())

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/scene"
 	"github.com/netlerp/netlerp/internal/timeline"
 )
 
@@ -41,78 +40,39 @@ func (s *Stream[S]) Push(snapshot Snapshot[S]) error {
 }
 
 func (s *Stream[S]) push(snapshot Snapshot[S]) error {
-	u, err := s.copyOf(snapshot)
-	if err != nil {
+	if !timeline.ValidTime(snapshot.Time) {
+		return errors.New("its time is out of range (is the tick rate positive?)")
+	}
+	if err := s.check(snapshot); err != nil {
 		return err
 	}
 	c := s.client
-	others := c.timeline.Newest()
-	if others == u.Time { // the same packet, by way of another stream
-		others = c.previous
-	}
-	verdict := c.arrive(u.Time)
+	verdict := c.arrive(snapshot.Time)
 	if verdict == timeline.Suspect {
-		s.suspect(u)
+		s.suspect(snapshot)
 		return nil
 	}
-	if newest := s.newest(); newest != -scene.Never && u.Time > newest {
-		s.pace.observe(min(others, u.Time-c.timeline.Stats().Interval) - newest)
-	}
-	added, err := s.enqueue(u)
-	if added && verdict == timeline.Repeat && s.pace.target == 0 {
-		c.timeline.Complete(u.Time, c.now())
+	added, err := s.keep(snapshot)
+	if added && verdict == timeline.Repeat && !s.slow() {
+		c.timeline.Complete(snapshot.Time, c.now())
 	}
 	return err
 }
 
-func (s *Stream[S]) copyOf(snapshot Snapshot[S]) (scene.Update[S], error) {
-	if !scene.ValidTime(snapshot.Time) {
-		return scene.Update[S]{}, errors.New("its time is out of range (is the tick rate positive?)")
-	}
-	if n := max(len(snapshot.Entities), len(snapshot.Removed)); n > s.queue.MaxEntities {
-		return scene.Update[S]{}, fmt.Errorf("it has %d entities, and Config.MaxEntities is %d", n, s.queue.MaxEntities)
-	}
-	u := s.queue.Blank()
-	u.Time, u.Partial = snapshot.Time, snapshot.Partial
-	u.Entities = slices.Grow(u.Entities, len(snapshot.Entities))[:len(snapshot.Entities)]
-	for i := range u.Entities {
-		u.Entities[i] = scene.Entity[S](snapshot.Entities[i])
-	}
-	u.Removed = append(u.Removed, snapshot.Removed...)
-	slices.Sort(u.Removed)
-	return u, scene.Sort(u.Entities)
-}
-
-func (s *Stream[S]) enqueue(u scene.Update[S]) (added bool, err error) {
-	c := s.client
-	switch err := s.queue.Put(u); {
-	case errors.Is(err, scene.ErrDuplicate):
-		c.counts.Duplicates++
-		return false, nil
-	case errors.Is(err, scene.ErrTooLate):
-		c.counts.Dropped++
-		return false, nil
-	case err != nil:
-		return false, err
-	}
-	if len(s.queue.Scenes()) > c.config.MaxQueued {
-		s.queue.Shed(s.newest() - c.config.MaxDelay - maxExtraLag)
-		c.counts.Dropped++
-	}
-	return true, nil
-}
-
 // suspect sets aside a snapshot with a wild stamp.
-func (s *Stream[S]) suspect(u scene.Update[S]) {
-	for i, earlier := range s.suspects {
-		if earlier.Time == u.Time && u.Partial {
-			if joined := earlier.Join(u); joined.Size() <= s.queue.MaxEntities {
-				s.suspects[i] = joined
+func (s *Stream[S]) suspect(snapshot Snapshot[S]) {
+	for i := range s.suspects {
+		if earlier := &s.suspects[i]; earlier.Time == snapshot.Time && snapshot.Partial {
+			joined := *earlier
+			joined.Entities, joined.Removed = append(joined.Entities, snapshot.Entities...), append(joined.Removed, snapshot.Removed...)
+			if s.check(joined) == nil {
+				*earlier = joined
 			}
 			return
 		}
 	}
-	s.suspects = append(s.suspects[max(0, len(s.suspects)+1-maxSuspects):], u)
+	snapshot.Entities, snapshot.Removed = slices.Clone(snapshot.Entities), slices.Clone(snapshot.Removed)
+	s.suspects = append(s.suspects[max(0, len(s.suspects)+1-maxSuspects):], snapshot)
 }
 
 // admitSuspects takes in the snapshots that turn out to have been the first
@@ -122,7 +82,7 @@ func (s *Stream[S]) admitSuspects(stamp time.Duration) {
 		if !sameEra(u.Time, stamp) {
 			continue
 		}
-		if _, err := s.enqueue(u); err != nil {
+		if _, err := s.keep(u); err != nil {
 			s.client.counts.Dropped++
 		}
 	}

@@ -1,7 +1,6 @@
 package netclient
 
 import (
-	"math"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/scene"
@@ -43,36 +42,4 @@ type Snapshot[S any] struct {
 // Add appends an entity that needs only its ID and state.
 func (s *Snapshot[S]) Add(id ID, state S) {
 	s.Entities = append(s.Entities, Entity[S]{ID: id, State: state})
-}
-
-// TickTime converts a server's tick number to a [Snapshot]'s time. A rate that
-// is not positive gives a time that [Stream.Push] refuses.
-func TickTime[T ~int | ~int16 | ~int32 | ~int64 | ~uint | ~uint16 | ~uint32 | ~uint64](tick T, perSecond float64) time.Duration {
-	ns := math.Round(float64(tick) * float64(time.Second) / perSecond)
-	if perSecond > 0 && math.Abs(ns) < math.MaxInt64 {
-		return time.Duration(ns)
-	}
-	return scene.Never
-}
-
-// View is what a stream drew in one frame. Sent along with an input, it lets
-// the server rewind to the same picture.
-type View struct {
-	// Time is the server time drawn.
-	Time time.Duration
-	// From and To are the times of the two snapshots used. They are equal when
-	// one was held, and both before Time when the picture was extrapolated.
-	// A View with both zero claims a bare time.
-	From, To time.Duration
-}
-
-// Input is one tick of a player's input.
-type Input[I any] struct {
-	// Seq numbers the inputs, from 1.
-	Seq uint32
-	// Resync says that no earlier input is coming, so the server must not wait for one.
-	Resync bool
-	// View is what the player saw when giving the input.
-	View  View
-	Value I
 }

@@ -10,6 +10,11 @@ type Stats struct {
 	Speed    float64       // of the playhead in the last frame; 1 is normal
 	Entities int           // at the playhead, in all streams
 
+	// These need a stream whose position the library can read. Distances are in the game's units.
+	Guessed        float64 // the fraction of the recent picture that was drawn past the newest snapshot
+	GuessError     float64 // the mean distance by which recent guesses were wrong
+	CorrectionSize float64 // the distance by which the last correction moved a prediction
+
 	Interval time.Duration // between snapshots; 0 until known
 	Jitter   time.Duration // mean change of transit time from one snapshot to the next
 	Lateness time.Duration // of the last snapshot, beyond the base latency

@@ -20,7 +20,7 @@ type Stream[S any] struct {
 
 	// Under the client's lock:
 	queue    scene.Queue[S]
-	suspects []scene.Update[S]
+	suspects []Snapshot[S]
 	pace     pace
 	units    unitsCheck
 	locals   []scene.Local

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -42,7 +43,7 @@ func (c *Compensator[S]) Stats() RewindStats { return c.stats }
 // goes whole to every client.
 func (c *Compensator[S]) Rewind(claim netclient.View, sent *SentLog[S]) Rewind[S] {
 	bare := claim.From == 0 && claim.To == 0
-	if !scene.ValidTime(claim.Time) || !bare && (claim.From > claim.To || claim.From > claim.Time) {
+	if !timeline.ValidTime(claim.Time) || !bare && (claim.From > claim.To || claim.From > claim.Time) {
 		c.stats.Malformed++
 		return c.byTime(c.Clamp(scene.Never), Malformed)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/internal/unit"
 	"github.com/netlerp/netlerp/netclient"
 )
@@ -83,7 +84,7 @@ func (c *Compensator[S]) record(snapshot netclient.Snapshot[S]) error {
 	switch {
 	case snapshot.Partial || len(snapshot.Removed) > 0:
 		return errors.New("it must list every entity, and no removals")
-	case !scene.ValidTime(snapshot.Time):
+	case !timeline.ValidTime(snapshot.Time):
 		return errors.New("its time is out of range")
 	case recorded && snapshot.Time < newest:
 		return fmt.Errorf("%v is recorded already; call Clear if the clock has begun again", newest)

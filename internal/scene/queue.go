@@ -52,12 +52,12 @@ func (q *Queue[S]) Put(u Update[S]) error {
 	var outcome error
 	switch {
 	case !exists && i == 0 && q.trimmed:
-		q.discard(u)
+		q.Discard(u)
 		return ErrTooLate
 	case exists && !q.partials && len(u.Removed) == 0 && !slices.EqualFunc(q.scenes[i].Entities, u.Entities, sameID):
 		return errors.New("an earlier one of that Time had other entities; to send a snapshot in pieces, set Partial")
 	case exists && !q.patches[i].Partial && !u.Partial:
-		q.discard(u)
+		q.Discard(u)
 		return ErrDuplicate
 	case exists && !q.patches[i].Partial:
 		base, u.Partial = q.scenes[i].Entities, false
@@ -103,7 +103,7 @@ func (q *Queue[S]) resolve(u Update[S], base []Entity[S], outlived []ID) (entiti
 	default:
 		entities = u.applyTo(q.entities.get(), base, outlived)
 	}
-	q.discard(u)
+	q.Discard(u)
 	return entities, Update[S]{}
 }
 
@@ -154,18 +154,19 @@ func (q *Queue[S]) Revise() { q.revision++ }
 // drop removes a scene that is not the newest. Its successor stands alone from then on.
 func (q *Queue[S]) drop(i int) {
 	q.delete(i)
-	q.discard(q.patches[i])
+	q.Discard(q.patches[i])
 	q.patches[i] = Update[S]{}
 	q.trimmed = q.trimmed || i == 0
 }
 
 func (q *Queue[S]) delete(i int) {
 	q.entities.retire(q.scenes[i].Entities)
-	q.discard(q.patches[i])
+	q.Discard(q.patches[i])
 	q.scenes, q.patches = slices.Delete(q.scenes, i, i+1), slices.Delete(q.patches, i, i+1)
 }
 
-func (q *Queue[S]) discard(u Update[S]) {
+// Discard takes back the lists of an update.
+func (q *Queue[S]) Discard(u Update[S]) {
 	q.entities.retire(u.Entities)
 	q.ids.retire(u.Removed)
 }

@@ -1,0 +1,14 @@
+package netclient
+
+import "time"
+
+// View is what a stream drew in one frame. Sent along with an input, it lets
+// the server rewind to the same picture.
+type View struct {
+	// Time is the server time drawn.
+	Time time.Duration
+	// From and To are the times of the two snapshots used. They are equal when
+	// one was held, and both before Time when the picture was extrapolated.
+	// A View with both zero claims a bare time.
+	From, To time.Duration
+}
