@@ -16,6 +16,7 @@ type Stream[S any] struct {
 	windowDoor[S] //nolint:unused // backstage.Open calls its method
 
 	client      *Client
+	blend       func(a, b S, t float64) S
 	controllers map[ID]int // how many predictors have each entity
 
 	// Under the client's lock:
@@ -38,10 +39,10 @@ type windowDoor[S any] = backstage.Door[scene.Window[S]] //nolint:unused // back
 func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 	c.lock()
 	defer c.mu.Unlock()
-	s := &Stream[S]{client: c, controllers: map[ID]int{}, queue: scene.Queue[S]{MaxEntities: c.config.MaxEntities}}
+	s := &Stream[S]{client: c, blend: scene.Blender(blend), controllers: map[ID]int{}, queue: scene.Queue[S]{MaxEntities: c.config.MaxEntities}}
 	s.window = backstage.Open(s)
 	*s.window = scene.Window[S]{
-		Blend: scene.Blender(blend), ReturnHalfLife: c.config.ReturnHalfLife, Collect: s.collect,
+		Blend: s.blend, ReturnHalfLife: c.config.ReturnHalfLife, Collect: s.collect,
 		Current: -1, View: -scene.Never,
 	}
 	c.streams = append(c.streams, s)
