@@ -120,11 +120,11 @@ func (s *Stream[S]) advance(f frame) {
 	current := scenes[n-1].Time
 	switch {
 	case view > current && n < len(scenes):
-		s.view = View{view, current, scenes[n].Time}
+		s.view = View{Time: view, From: current, To: scenes[n].Time}
 	case view > current && n > 1:
-		s.view = View{view, scenes[n-2].Time, current}
+		s.view = View{Time: view, From: scenes[n-2].Time, To: current}
 	default:
-		s.view = View{current, current, current}
+		s.view = View{Time: current, From: current, To: current}
 	}
 	s.locals = slices.DeleteFunc(s.locals, func(l scene.Local) bool { return l.Until <= scenes[0].Time })
 }

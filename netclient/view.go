@@ -11,4 +11,8 @@ type View struct {
 	// one was held, and both before Time when the picture was extrapolated.
 	// A View with both zero claims a bare time.
 	From, To time.Duration
+	// Detail is the rest of what the server needs to redraw curves and guesses.
+	// Send it as it is. It is all zero for a stream without a position, and only
+	// a few of its bytes change from one frame to the next.
+	Detail [32]byte
 }
