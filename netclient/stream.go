@@ -18,6 +18,7 @@ type Stream[S any] struct {
 	client      *Client
 	blend       func(a, b S, t float64) S
 	controllers map[ID]int // how many predictors have each entity
+	picture     picture[S]
 
 	// Under the client's lock:
 	queue    scene.Queue[S]
