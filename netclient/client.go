@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/backstage"
 	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/netclient/delay"
 )
@@ -13,8 +12,6 @@ import (
 // Client is one sender's timeline, shared by all of its streams and events.
 // The zero value is a client with the default [Config]. It must not be copied.
 type Client struct {
-	eventsDoor //nolint:unused // backstage.Open calls its method
-
 	frame frame // belongs to the game's goroutine
 
 	mu       sync.Mutex
@@ -30,15 +27,14 @@ type Client struct {
 	counts   Stats // the figures that the timeline does not keep
 }
 
-// eventsDoor gives the render system the function that fires due events.
-type eventsDoor = backstage.Door[func()] //nolint:unused // backstage.Open calls its method
-
 // frame is where the playhead stood at the last Advance.
 type frame struct {
-	now, view time.Duration
-	gap       time.Duration // since the frame before
-	epoch     int
-	playing   bool
+	now     time.Duration // local time, by the frame clock
+	view    time.Duration
+	gap     time.Duration // since the frame before
+	pace    float64       // of the server's clock: 1 is normal, and 0 paused
+	epoch   int
+	playing bool
 }
 
 // stream is a Stream of any state. Its methods need the client's lock.
@@ -61,7 +57,7 @@ func New(config Config) (*Client, error) {
 
 func (c *Client) setUp(config Config) {
 	config = config.withDefaults()
-	c.config, c.start, *backstage.Open(c) = config, config.Now(), c.fireEvents
+	c.config, c.start = config, config.Now()
 	c.timeline = timeline.New(timeline.Config{
 		Price: config.Price, MinDelay: config.MinDelay, MaxDelay: config.MaxDelay, Overrun: config.Extrapolation,
 	})
@@ -96,19 +92,34 @@ func (c *Client) Reset() {
 	c.beginAgain(c.now())
 }
 
-// Advance starts a frame: it moves the playhead to now minus the delay, and returns
-// that server time, or false until there is one. The render system calls it, so
-// it is only for a program that draws nothing.
+// Advance starts a frame: it moves the playhead to now minus the delay, fires
+// the events that are due, and returns that server time, or false until there is
+// one. The render system does the same, so it is only for a program that draws nothing.
 func (c *Client) Advance() (view time.Duration, ok bool) {
+	c.advance()
+	view, ok = c.frame.view, c.frame.playing
+	c.fireEvents()
+	return view, ok
+}
+
+// Playback is how package systems drives the client. A game has no use for it.
+func (c *Client) Playback() timeline.Playback { return playback{c} }
+
+// playback offers the two halves of Advance, between which the render system spawns.
+type playback struct{ client *Client }
+
+func (p playback) Advance()    { p.client.advance() }
+func (p playback) FireEvents() { p.client.fireEvents() }
+
+func (c *Client) advance() {
 	c.lock()
 	defer c.mu.Unlock()
 	now := c.now()
-	c.frame = frame{now: now, gap: now - c.frame.now, epoch: c.epoch}
+	c.frame = frame{now: now, gap: now - c.frame.now, pace: c.timeline.Pace(), epoch: c.epoch}
 	c.frame.view, c.frame.playing = c.timeline.Advance(c.frame.now)
 	for _, s := range c.streams {
 		s.advance(c.frame)
 	}
-	return c.frame.view, c.frame.playing
 }
 
 // now reads the local clock, which is not let run backwards. It needs the lock.

@@ -37,6 +37,9 @@ type Config struct {
 	// ReturnHalfLife is how fast a wrong extrapolation is eased out when
 	// snapshots return. The default is 40 ms; a negative value snaps.
 	ReturnHalfLife time.Duration
+	// MaxGuess is how far past its newest snapshot a stream with a position may
+	// be drawn. The default is 500 ms; a negative value forbids guessing.
+	MaxGuess time.Duration
 
 	// MaxEntities is the most entities in one stream; the default is 16,384.
 	MaxEntities int
@@ -71,6 +74,7 @@ func (c Config) check() error {
 		checkDuration("Config.MaxDelay", c.MaxDelay),
 		checkDuration("Config.Extrapolation", c.Extrapolation),
 		checkDuration("Config.ReturnHalfLife", max(c.ReturnHalfLife, 0)),
+		checkDuration("Config.MaxGuess", max(c.MaxGuess, 0)),
 	)
 	switch c = c.withDefaults(); {
 	case err != nil:

@@ -10,7 +10,6 @@ package systems
 import (
 	"slices"
 
-	"github.com/netlerp/netlerp/internal/backstage"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -61,7 +60,7 @@ func (s *Systems) Network() {
 // have no Update.
 func (s *Systems) Render() {
 	s.run(func(clients []*netclient.Client, layers []layer) {
-		each(clients, func(c *netclient.Client) { c.Advance() })
+		each(clients, func(c *netclient.Client) { c.Playback().Advance() })
 		each(layers, layer.appendSamples)
 		each(layers, layer.spawnArrivals)
 		each(clients, fireEvents)
@@ -70,7 +69,7 @@ func (s *Systems) Render() {
 	})
 }
 
-func fireEvents(c *netclient.Client) { (*backstage.Open(c))() }
+func fireEvents(c *netclient.Client) { c.Playback().FireEvents() }
 
 // run runs a system, unless a callback of one is calling. What such a callback
 // binds joins in next time, and what it closes is cleared away at the end.

@@ -28,7 +28,8 @@ type Timeline struct {
 	clock    clock        // the estimate of the server's clock
 	adaptive adaptive     // the goal,
 	policy   delay.Policy // unless this is set
-	playhead playhead     // the speed
+	override Override
+	playhead playhead // the speed
 	stats    Stats
 }
 
@@ -122,11 +123,14 @@ func (t *Timeline) course(now time.Duration) course {
 		goal:   t.clock.base + t.target(),
 		most:   t.clock.base + t.config.MaxDelay,
 		least:  t.history.last().transit() + t.history.usual,
-		limit:  t.Newest() + t.config.Overrun,
+		limit:  t.Newest() + max(t.config.Overrun, t.override.Overrun),
 		keep:   5 * min(t.config.Price, maxKept/5), // draining x costs 10x² and skipping it 100x × price
 		steady: t.clock.jitter < steadyJitter,
 	}
-	if t.policy == nil && t.adaptive.goal() >= c.goal {
+	if t.override.On {
+		c.least -= t.override.Overrun
+	}
+	if t.policy == nil && !t.override.On && t.adaptive.goal() >= c.goal {
 		c.saved = t.adaptive.phase.saving
 		c.steady = c.steady && !t.adaptive.bracing()
 		// An overdue snapshot foretells a stall, and slowing down for it is free.
@@ -139,9 +143,14 @@ func (t *Timeline) target() time.Duration {
 	target := t.adaptive.goal() - t.clock.base
 	if t.policy != nil {
 		target = t.policy.Delay()
+	} else if t.override.On {
+		target = t.override.Delay
 	}
 	return min(max(target, t.config.MinDelay), t.config.MaxDelay)
 }
+
+// Pace is how fast the server's clock runs: 1 is normal, and 0 paused.
+func (t *Timeline) Pace() float64 { return 1 }
 
 // Empty reports whether no stamp has been accepted since New or Reset.
 func (t *Timeline) Empty() bool { return t.history.empty() }
