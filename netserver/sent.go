@@ -14,47 +14,104 @@ const maxSent = 256
 // SentLog remembers the last 256 snapshots sent to one client, and which
 // entities were in them. With it a rewind is exact for a client that is sent
 // only some snapshots, or only some entities. The zero value is empty.
+//
+// It keeps one list of IDs and the changes to it, so a snapshot with the same
+// entities as the one before takes a few bytes.
 type SentLog[S any] struct {
-	ring [maxSent]sentSnapshot
-	n    int
+	ring  []sentSnapshot // grows to maxSent
+	added int            // snapshots ever added
+	ids   []netclient.ID // of the last full snapshot, sorted
+	spare []netclient.ID
 }
 
 type sentSnapshot struct {
-	time time.Duration
-	some bool           // ids says which entities; otherwise it had them all
-	ids  []netclient.ID // sorted
+	time    time.Duration
+	partial bool
+	changed []netclient.ID // in this full snapshot or the one before, but not both; sorted
 }
 
 // Add notes a snapshot as sent. A partial one stands for every entity.
 func (l *SentLog[S]) Add(snapshot netclient.Snapshot[S]) {
-	s := &l.ring[l.n%maxSent]
-	l.n++
-	s.time, s.some, s.ids = snapshot.Time, !snapshot.Partial, s.ids[:0]
-	for i := range snapshot.Entities {
-		s.ids = append(s.ids, snapshot.Entities[i].ID)
+	if len(l.ring) < maxSent {
+		l.ring = append(l.ring, sentSnapshot{})
 	}
-	slices.Sort(s.ids)
+	s := l.at(l.added)
+	l.added++
+	s.time, s.partial, s.changed = snapshot.Time, snapshot.Partial, s.changed[:0]
+	sameID := func(e netclient.Entity[S], id netclient.ID) bool { return e.ID == id }
+	if s.partial || slices.EqualFunc(snapshot.Entities, l.ids, sameID) {
+		return
+	}
+	ids := slices.Grow(l.spare[:0], len(snapshot.Entities))
+	for i := range snapshot.Entities {
+		ids = append(ids, snapshot.Entities[i].ID)
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	if l.added > 1 { // no lookup goes back past the first
+		s.changed = appendDifference(s.changed, l.ids, ids)
+	}
+	l.ids, l.spare = ids, l.ids
 }
 
-func (l *SentLog[S]) find(t time.Duration) (sentSnapshot, bool) {
-	for i := l.n - 1; i >= max(0, l.n-maxSent); i-- {
-		if s := l.ring[i%maxSent]; s.time == t {
-			return s, true
+// appendDifference adds the IDs that are in only one of two sorted lists.
+func appendDifference(dst, a, b []netclient.ID) []netclient.ID {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			dst, a = append(dst, a[0]), a[1:]
+		case a[0] > b[0]:
+			dst, b = append(dst, b[0]), b[1:]
+		default:
+			a, b = a[1:], b[1:]
 		}
 	}
-	return sentSnapshot{}, false
+	return append(append(dst, a...), b...)
+}
+
+func (l *SentLog[S]) at(i int) *sentSnapshot { return &l.ring[i%maxSent] }
+
+// sent reports whether a snapshot of exactly time t was sent.
+func (l *SentLog[S]) sent(t time.Duration) bool {
+	newest, ok := l.upTo(t)
+	return ok && newest == t
+}
+
+// upTo returns the newest time sent that is at or before t.
+func (l *SentLog[S]) upTo(t time.Duration) (newest time.Duration, ok bool) {
+	for i := l.added - 1; i >= l.added-len(l.ring); i-- {
+		switch s := l.at(i); {
+		case s.time == t:
+			return t, true
+		case s.time < t && (!ok || s.time > newest):
+			newest, ok = s.time, true
+		}
+	}
+	return newest, ok
+}
+
+// has reports whether a snapshot of exactly time t was sent with that entity.
+// It starts from the newest list, and undoes the changes since t.
+func (l *SentLog[S]) has(t time.Duration, id netclient.ID) bool {
+	_, listed := slices.BinarySearch(l.ids, id)
+	for i := l.added - 1; i >= l.added-len(l.ring); i-- {
+		s := l.at(i)
+		if s.time == t {
+			return listed || s.partial
+		}
+		if _, changed := slices.BinarySearch(s.changed, id); changed {
+			listed = !listed
+		}
+	}
+	return false
 }
 
 // seenFrame is a recorded frame, less the entities that a client was not sent.
 type seenFrame[S any] struct {
 	scene.Scene[S]
-	sent sentSnapshot
+	sent *SentLog[S] // nil if it was sent them all
 }
 
-func (f *seenFrame[S]) shows(id netclient.ID) bool {
-	if !f.sent.some {
-		return true
-	}
-	_, found := slices.BinarySearch(f.sent.ids, id)
-	return found
-}
+func (f *seenFrame[S]) shows(id netclient.ID) bool { return f.sent == nil || f.sent.has(f.Time, id) }
+
+func (l *SentLog[S]) find(t time.Duration) (*SentLog[S], bool) { return l, l.sent(t) }
