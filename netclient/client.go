@@ -103,13 +103,13 @@ func (c *Client) Advance() (view time.Duration, ok bool) {
 }
 
 // Playback is how package systems drives the client. A game has no use for it.
-func (c *Client) Playback() timeline.Playback { return playback{c} }
+func (c *Client) Playback() timeline.Playback { return frameSteps{c} }
 
-// playback offers the two halves of Advance, between which the render system spawns.
-type playback struct{ client *Client }
+// frameSteps offers the two halves of Advance, between which the render system spawns.
+type frameSteps struct{ client *Client }
 
-func (p playback) Advance()    { p.client.advance() }
-func (p playback) FireEvents() { p.client.fireEvents() }
+func (p frameSteps) Advance()    { p.client.advance() }
+func (p frameSteps) FireEvents() { p.client.fireEvents() }
 
 func (c *Client) advance() {
 	c.lock()

@@ -73,7 +73,7 @@ func NewPredictor[S, I any](stream *Stream[S], step func(S, I) S, same func(a, b
 	}
 	return &Predictor[S, I]{
 		stream: stream, step: step, same: same, config: config,
-		trail: trail[S]{blend: stream.window.Blend, tick: config.Tick, halfLife: config.HalfLife, cursor: -trailTicks * config.Tick},
+		trail: trail[S]{blend: stream.blend, tick: config.Tick, halfLife: config.HalfLife, cursor: -trailTicks * config.Tick},
 	}, nil
 }
 

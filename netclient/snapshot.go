@@ -3,11 +3,13 @@ package netclient
 import (
 	"time"
 
-	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/playback"
 )
 
 // ID names an entity within a stream. It is an unsigned 64-bit integer of the server's choosing.
-type ID = scene.ID
+type ID = unsignedID
+
+type unsignedID = playback.ID
 
 // Entity is one entity's part of a snapshot. Only ID and State are required.
 type Entity[S any] struct {
@@ -24,7 +26,7 @@ type Entity[S any] struct {
 	State S
 }
 
-// Snapshot is the server's word on one stream at one moment.
+// Snapshot is what the server says of one stream at one moment.
 type Snapshot[S any] struct {
 	// Time is the server's clock, counted from any start. For ticks, see [TickTime].
 	Time time.Duration
@@ -32,7 +34,8 @@ type Snapshot[S any] struct {
 	Entities []Entity[S]
 	// Partial says that an entity left out is unchanged, instead of gone.
 	// Partial snapshots of the same Time add up. What a lost one said is lost
-	// with it, so over a lossy link repeat each change until it is acknowledged.
+	// with it, so over a lossy link repeat each change until it is acknowledged,
+	// or see [Stream.SetSparse].
 	Partial bool
 	// Removed lists the entities that are gone, for a partial snapshot. One
 	// that is also in Entities is gone too, unless it has a new Life.

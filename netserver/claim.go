@@ -2,9 +2,9 @@ package netserver
 
 import (
 	"fmt"
+	"math"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/scene"
 	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/netclient"
 )
@@ -17,8 +17,8 @@ const (
 	Exact     Verdict = iota // the rewind is the picture that the client drew
 	ByTime                   // a bare time in the window; it differs from the picture where snapshots were lost
 	Clamped                  // too old or in the future: the nearest time in the window
-	BadPair                  // snapshots never sent, no longer kept or too far apart: the time alone
-	Malformed                // a claim that no client makes: no rewind, the newest frame
+	BadPair                  // snapshots never sent, too old or too far apart: the time alone
+	Malformed                // the zero view, or a claim that no client makes: no rewind, the newest frame
 )
 
 func (v Verdict) String() string {
@@ -39,13 +39,14 @@ func (c *Compensator[S]) Stats() RewindStats { return c.stats }
 // Rewind returns the world as a client claims to have drawn it. The claim is
 // not trusted: see [Verdict]. For a bare time, pass netclient.View{Time: t}.
 //
-// sent is what that client was sent. It may be nil if every recorded frame
-// goes whole to every client.
+// sent is what that client was sent, and the rewind holds nothing else. It may
+// be nil if every recorded frame goes whole to every client.
 func (c *Compensator[S]) Rewind(claim netclient.View, sent *SentLog[S]) Rewind[S] {
 	bare := claim.From == 0 && claim.To == 0
-	if !timeline.ValidTime(claim.Time) || !bare && (claim.From > claim.To || claim.From > claim.Time) {
+	if !timeline.ValidTime(claim.Time) || bare && claim.Time == 0 || !bare && (claim.From > claim.To || claim.From > claim.Time) {
 		c.stats.Malformed++
-		return c.byTime(c.Clamp(scene.Never), Malformed)
+		newest, _ := c.Newest()
+		return c.byTime(newest, sent, Malformed)
 	}
 	// A pair that was sent vouches for a time beyond it, as far as clients extrapolate.
 	clamped := c.Clamp(claim.Time)
@@ -58,45 +59,59 @@ func (c *Compensator[S]) Rewind(claim netclient.View, sent *SentLog[S]) Rewind[S
 	switch {
 	case clamped != claim.Time:
 		c.stats.Clamped++
-		return c.byTime(clamped, Clamped)
+		return c.byTime(clamped, sent, Clamped)
 	case bare:
 		c.stats.ByTime++
-		return c.byTime(clamped, ByTime)
+		return c.byTime(clamped, sent, ByTime)
 	}
 	c.stats.BadPair++
-	return c.byTime(clamped, BadPair)
+	return c.byTime(clamped, sent, BadPair)
 }
 
-func (c *Compensator[S]) byTime(t time.Duration, verdict Verdict) Rewind[S] {
+// byTime rewinds between the server's own frames, to the entities of the last snapshot sent by then.
+func (c *Compensator[S]) byTime(t time.Duration, sent *SentLog[S], verdict Verdict) Rewind[S] {
 	r := Rewind[S]{Time: t, Verdict: verdict, compensator: c}
-	if n := scene.UpTo(c.frames, t); n > 0 {
-		r.current.Scene, r.other.Scene = c.frames[n-1], c.frames[min(n, len(c.frames)-1)]
+	n := c.upTo(t)
+	listedAt, listed := t, true
+	if sent != nil {
+		listedAt, listed = sent.upTo(t)
+	}
+	if n > 0 && listed {
+		r.current = sentFrame[S]{c.frames[n-1], sent, listedAt}
+		r.other = sentFrame[S]{frame: c.frames[min(n, len(c.frames)-1)]}
 	}
 	return r
 }
 
 func (c *Compensator[S]) byPair(claim netclient.View, sent *SentLog[S]) (Rewind[S], bool) {
-	from, hasFrom := c.seen(claim.From, sent)
-	to, hasTo := c.seen(claim.To, sent)
-	if !hasFrom || !hasTo || claim.To-claim.From > c.config.MaxSpan || claim.Time-claim.To > c.config.Extrapolation {
-		return Rewind[S]{}, false
-	}
+	from, hasFrom := c.sentAt(claim.From, sent)
+	to, hasTo := c.sentAt(claim.To, sent)
 	if claim.Time >= claim.To {
 		from, to = to, from
 	}
-	return Rewind[S]{Time: claim.Time, Verdict: Exact, compensator: c, current: from, other: to}, true
+	ok := hasFrom && hasTo && from.time >= c.oldestClaimable(sent) &&
+		claim.To-claim.From <= c.config.MaxSpan && claim.Time-claim.To <= c.config.Extrapolation
+	return Rewind[S]{Time: claim.Time, Verdict: Exact, compensator: c, current: from, other: to}, ok
 }
 
-// seen returns the frame of exactly time t as one client got it, if it did.
-func (c *Compensator[S]) seen(t time.Duration, sent *SentLog[S]) (f seenFrame[S], ok bool) {
-	n := scene.UpTo(c.frames, t)
-	if n == 0 || c.frames[n-1].Time != t {
+// oldestClaimable is the snapshot that a client was showing MaxRewind ago, if
+// it lost none. A claim on an earlier one would hold bodies as they were before that.
+func (c *Compensator[S]) oldestClaimable(sent *SentLog[S]) time.Duration {
+	limit := c.Clamp(math.MinInt64)
+	if sent == nil {
+		return c.frames[c.upTo(limit)-1].time
+	}
+	if t, ok := sent.upTo(limit); ok {
+		return t
+	}
+	return limit
+}
+
+// sentAt returns the frame of exactly time t as one client got it, if it did.
+func (c *Compensator[S]) sentAt(t time.Duration, sent *SentLog[S]) (f sentFrame[S], ok bool) {
+	n := c.upTo(t)
+	if n == 0 || c.frames[n-1].time != t || sent != nil && !sent.sent(t) {
 		return f, false
 	}
-	f.Scene = c.frames[n-1]
-	if sent == nil {
-		return f, true
-	}
-	f.sent, ok = sent.find(t)
-	return f, ok
+	return sentFrame[S]{c.frames[n-1], sent, t}, true
 }

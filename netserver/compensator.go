@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/internal/unit"
 	"github.com/netlerp/netlerp/netclient"
@@ -30,17 +30,15 @@ type CompensatorConfig struct {
 	Extrapolation time.Duration
 }
 
-// Circle is a body's place and size.
-type Circle struct{ X, Y, Radius float64 }
-
 // Compensator remembers the recent past of one stream's entities.
 type Compensator[S any] struct {
-	config CompensatorConfig
-	blend  func(a, b S, t float64) S
-	body   func(S) Circle
-	frames []scene.Scene[S] // oldest first
-	spare  []scene.Entity[S]
-	stats  RewindStats
+	config     CompensatorConfig
+	blend      func(a, b S, t float64) S
+	body       func(S) shape
+	teleported func(from, to S) bool
+	frames     []frame[S] // oldest first
+	spare      []netclient.Entity[S]
+	stats      RewindStats
 }
 
 // NewCompensator returns an empty compensator. blend must be the function that
@@ -50,6 +48,18 @@ func NewCompensator[S any](blend func(a, b S, t float64) S, body func(S) Circle,
 	if body == nil {
 		return nil, errors.New("netserver: NewCompensator needs a body function")
 	}
+	return newCompensator(blend, func(s S) shape { return body(s).shape() }, config)
+}
+
+// NewBoxCompensator is [NewCompensator] for bodies that are boxes.
+func NewBoxCompensator[S any](blend func(a, b S, t float64) S, body func(S) Box, config CompensatorConfig) (*Compensator[S], error) {
+	if body == nil {
+		return nil, errors.New("netserver: NewBoxCompensator needs a body function")
+	}
+	return newCompensator(blend, func(s S) shape { return body(s).shape() }, config)
+}
+
+func newCompensator[S any](blend func(a, b S, t float64) S, body func(S) shape, config CompensatorConfig) (*Compensator[S], error) {
 	if min(config.History, config.MaxRewind, config.MaxSpan, config.Extrapolation) < 0 {
 		return nil, fmt.Errorf("netserver: CompensatorConfig has a negative duration: %+v", config)
 	}
@@ -65,8 +75,12 @@ func NewCompensator[S any](blend func(a, b S, t float64) S, body func(S) Circle,
 	if config.MaxRewind > config.History || config.History > time.Hour {
 		return nil, fmt.Errorf("netserver: CompensatorConfig.History is %v; it must be from MaxRewind (%v) to an hour", config.History, config.MaxRewind)
 	}
-	return &Compensator[S]{config: config, blend: scene.Blender(blend), body: body}, nil
+	return &Compensator[S]{config: config, blend: playback.Blender(blend), body: body}, nil
 }
+
+// SetTeleportRule gives the compensator the rule that the clients' stream has
+// from [netclient.Stream.SetTeleportRule].
+func (c *Compensator[S]) SetTeleportRule(teleported func(from, to S) bool) { c.teleported = teleported }
 
 // Record copies a full snapshot into the history. Record each one that is
 // sent, with the states as the clients decode them. One of the same time as the
@@ -89,37 +103,34 @@ func (c *Compensator[S]) record(snapshot netclient.Snapshot[S]) error {
 	case recorded && snapshot.Time < newest:
 		return fmt.Errorf("%v is recorded already; call Clear if the clock has begun again", newest)
 	}
-	c.spare = c.spare[:0]
-	for _, e := range snapshot.Entities {
-		c.spare = append(c.spare, scene.Entity[S](e))
-	}
-	if err := scene.Sort(c.spare); err != nil {
+	c.spare = append(c.spare[:0], snapshot.Entities...)
+	latest := frame[S]{snapshot.Time, c.spare}
+	if err := latest.sort(); err != nil {
 		return err
 	}
-	frame := scene.Scene[S]{Time: snapshot.Time, Entities: c.spare}
 	c.spare = nil
 	if recorded && snapshot.Time == newest {
 		c.drop(len(c.frames) - 1)
 	}
-	c.frames = append(c.frames, frame)
+	c.frames = append(c.frames, latest)
 	// One frame from before the history stays, to blend from.
-	for len(c.frames) > maxFrames || len(c.frames) > 1 && c.frames[1].Time <= frame.Time-c.config.History {
+	for len(c.frames) > maxFrames || len(c.frames) > 1 && c.frames[1].time <= latest.time-c.config.History {
 		c.drop(0)
 	}
 	return nil
 }
 
 func (c *Compensator[S]) drop(i int) {
-	c.spare = c.frames[i].Entities
+	c.spare = c.frames[i].entities
 	c.frames = slices.Delete(c.frames, i, i+1)
 }
 
 // Forget takes an entity out of the whole history, as when its player leaves.
 func (c *Compensator[S]) Forget(id netclient.ID) {
 	for i := range c.frames {
-		frame := &c.frames[i]
-		if e, next := frame.Find(id, 0); e != nil {
-			frame.Entities = slices.Delete(frame.Entities, next-1, next)
+		f := &c.frames[i]
+		if e, next := f.find(id, 0); e != nil {
+			f.entities = slices.Delete(f.entities, next-1, next)
 		}
 	}
 }
@@ -132,7 +143,7 @@ func (c *Compensator[S]) Oldest() (time.Duration, bool) {
 	if len(c.frames) == 0 {
 		return 0, false
 	}
-	return c.frames[0].Time, true
+	return c.frames[0].time, true
 }
 
 // Newest returns the time of the newest frame, or false if there is none.
@@ -140,7 +151,7 @@ func (c *Compensator[S]) Newest() (time.Duration, bool) {
 	if len(c.frames) == 0 {
 		return 0, false
 	}
-	return c.frames[len(c.frames)-1].Time, true
+	return c.frames[len(c.frames)-1].time, true
 }
 
 // Clamp returns the time nearest to t that a client may claim.

@@ -2,7 +2,6 @@ package netserver
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/netlerp/netlerp/netclient"
@@ -16,45 +15,42 @@ type Hit[S any] struct {
 	Distance float64
 }
 
-// Ray starts at X, Y and runs along DX, DY, which need not be of unit length.
-type Ray struct {
-	X, Y, DX, DY float64
-	Range        float64 // how far it reaches; 0 is without end
-}
-
 // Near appends to dst the entities whose centre is within area, nearest first.
 // Distance is between the centres.
 func (r Rewind[S]) Near(dst []Hit[S], area Circle, except ...netclient.ID) []Hit[S] {
-	return r.hits(dst, except, func(body Circle) (float64, bool) {
-		x, y := body.X-area.X, body.Y-area.Y
-		distance := math.Sqrt(x*x + y*y)
+	return r.Where(dst, func(state S) (float64, bool) {
+		distance := r.compensator.body(state).distanceTo(area.X, area.Y)
 		return distance, distance <= area.Radius
-	})
+	}, except...)
+}
+
+// Overlapping appends to dst the entities whose body overlaps area, as for a
+// melee attack, nearest first. Distance is between the centres.
+func (r Rewind[S]) Overlapping(dst []Hit[S], area Box, except ...netclient.ID) []Hit[S] {
+	box := area.shape()
+	return r.Where(dst, func(state S) (float64, bool) {
+		body := r.compensator.body(state)
+		return body.distanceTo(box.x, box.y), body.overlaps(box)
+	}, except...)
 }
 
 // AlongRay appends to dst the entities that ray meets, nearest first. Distance
 // is to a body's edge, and 0 if the ray starts inside it. A ray with no
 // direction, or with a value that is not a number, meets nothing.
 func (r Rewind[S]) AlongRay(dst []Hit[S], ray Ray, except ...netclient.ID) []Hit[S] {
-	length := math.Hypot(ray.DX, ray.DY)
-	dx, dy := ray.DX/length, ray.DY/length
-	if math.IsNaN(dx + dy) {
+	ray, ok := ray.unit()
+	if !ok {
 		return dst
 	}
-	reach := cmp.Or(ray.Range, math.Inf(1))
-	return r.hits(dst, except, func(body Circle) (float64, bool) {
-		x, y := body.X-ray.X, body.Y-ray.Y
-		ahead, aside := x*dx+y*dy, x*dy-y*dx
-		halfChord := math.Sqrt(body.Radius*body.Radius - aside*aside) // NaN for a miss
-		distance := max(ahead-halfChord, 0)
-		return distance, body.Radius >= 0 && ahead+halfChord >= 0 && distance <= reach
-	})
+	return r.Where(dst, func(state S) (float64, bool) { return ray.meets(r.compensator.body(state)) }, except...)
 }
 
-func (r *Rewind[S]) hits(dst []Hit[S], except []netclient.ID, measure func(Circle) (float64, bool)) []Hit[S] {
+// Where is the query for the game's own shapes. It appends to dst the entities
+// whose rewound state test finds to be hit, in order of the distance that it gives.
+func (r Rewind[S]) Where(dst []Hit[S], test func(state S) (distance float64, hit bool), except ...netclient.ID) []Hit[S] {
 	kept := len(dst)
 	r.each(except, func(e netclient.Entity[S]) bool {
-		if distance, ok := measure(r.compensator.body(e.State)); ok && !r.reborn(e) {
+		if distance, hit := test(e.State); hit && !r.reborn(e) {
 			dst = append(dst, Hit[S]{e, distance})
 		}
 		return true

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -20,13 +20,13 @@ type Rewind[S any] struct {
 	Verdict Verdict
 
 	compensator *Compensator[S]
-	current     seenFrame[S] // at or before Time: it says who exists
-	other       seenFrame[S] // the next one or, to extrapolate from, the one before
+	current     sentFrame[S] // at or before Time: it says who exists
+	other       sentFrame[S] // the next one or, to extrapolate from, the one before
 }
 
 // At returns one entity, or false if it was not there.
 func (r Rewind[S]) At(id netclient.ID) (netclient.Entity[S], bool) {
-	e, _ := r.current.Find(id, 0)
+	e, _ := r.current.find(id, 0)
 	if e == nil || !r.current.shows(id) {
 		return netclient.Entity[S]{}, false
 	}
@@ -41,8 +41,8 @@ func (r Rewind[S]) All(except ...netclient.ID) iter.Seq[netclient.Entity[S]] {
 
 func (r *Rewind[S]) each(except []netclient.ID, yield func(netclient.Entity[S]) bool) {
 	hint := 0
-	for i := range r.current.Entities {
-		e := &r.current.Entities[i]
+	for i := range r.current.entities {
+		e := &r.current.entities[i]
 		var drawn netclient.Entity[S]
 		if drawn, hint = r.draw(e, hint); r.current.shows(e.ID) && !slices.Contains(except, e.ID) && !yield(drawn) {
 			return
@@ -50,16 +50,24 @@ func (r *Rewind[S]) each(except []netclient.ID, yield func(netclient.Entity[S]) 
 	}
 }
 
-// draw does what the client did, by the same code. It takes and returns a hint for Find.
-func (r *Rewind[S]) draw(e *scene.Entity[S], hint int) (netclient.Entity[S], int) {
-	drawn := netclient.Entity[S](*e)
-	other, hint := r.other.Find(e.ID, hint)
-	if other != nil && other.Life == e.Life && r.other.shows(e.ID) {
-		var buffer components.InterpolationBuffer[S]
-		buffer.Insert(r.current.Sample(e))
-		buffer.Insert(r.other.Sample(other))
-		drawn.State, _ = buffer.Extrapolate(r.Time, r.compensator.blend)
+// draw does what the client did, by the same code. It takes and returns a hint for find.
+func (r *Rewind[S]) draw(e *netclient.Entity[S], hint int) (netclient.Entity[S], int) {
+	drawn, c := *e, r.compensator
+	other, hint := r.other.find(e.ID, hint)
+	if other == nil || other.Life != e.Life || !r.other.shows(e.ID) {
+		return drawn, hint
 	}
+	earlier, later := r.current.sample(e), r.other.sample(other)
+	if later.Time < earlier.Time {
+		earlier, later = later, earlier
+	}
+	if c.teleported != nil && c.teleported(earlier.State, later.State) {
+		later.Teleports++
+	}
+	var buffer components.InterpolationBuffer[S]
+	buffer.Insert(earlier)
+	buffer.Insert(later)
+	drawn.State, _ = playback.Sample(&buffer, r.Time, c.blend, true)
 	return drawn, hint
 }
 
@@ -67,8 +75,8 @@ func (r *Rewind[S]) draw(e *scene.Entity[S], hint int) (netclient.Entity[S], int
 // another Life, or after a gap.
 func (r *Rewind[S]) reborn(e netclient.Entity[S]) bool {
 	frames, ended := r.compensator.frames, false
-	for i := scene.UpTo(frames, r.current.Time); i < len(frames); i++ {
-		later, _ := frames[i].Find(e.ID, 0)
+	for i := r.compensator.upTo(r.current.time); i < len(frames); i++ {
+		later, _ := frames[i].find(e.ID, 0)
 		if later != nil && (ended || later.Life != e.Life) {
 			return true
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/scene"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -105,13 +104,3 @@ func (l *SentLog[S]) has(t time.Duration, id netclient.ID) bool {
 	}
 	return false
 }
-
-// seenFrame is a recorded frame, less the entities that a client was not sent.
-type seenFrame[S any] struct {
-	scene.Scene[S]
-	sent *SentLog[S] // nil if it was sent them all
-}
-
-func (f *seenFrame[S]) shows(id netclient.ID) bool { return f.sent == nil || f.sent.has(f.Time, id) }
-
-func (l *SentLog[S]) find(t time.Duration) (*SentLog[S], bool) { return l, l.sent(t) }

@@ -17,7 +17,7 @@ type World[E comparable, R any] interface {
 // Binding ties one stream to one world.
 type Binding[E comparable] struct {
 	sys    *Systems
-	shut   *bool
+	closed *bool
 	entity func(netclient.ID) (E, bool)
 }
 
@@ -44,10 +44,10 @@ func Bind[S any, E comparable, R any](
 	if world == nil || buffer == nil || spawn == nil || set == nil || despawn == nil {
 		panic("systems.Bind: the world or one of the four functions is nil")
 	}
-	r := newRoster(sys, stream, &bound[S, E, R]{world, buffer, spawn, set, despawn})
-	return &Binding[E]{sys, &r.shut, func(id netclient.ID) (entity E, ok bool) {
-		if m := r.find(id); m != nil && world.Valid(m.handle) {
-			return m.handle, true
+	l := newLayer(sys, stream, &bound[S, E, R]{world, buffer, spawn, set, despawn})
+	return &Binding[E]{sys, &l.closed, func(id netclient.ID) (entity E, ok bool) {
+		if e := l.find(id); e != nil && world.Valid(e.handle) {
+			return e.handle, true
 		}
 		return entity, false
 	}}
@@ -60,11 +60,11 @@ func (b *Binding[E]) Entity(id netclient.ID) (E, bool) { return b.entity(id) }
 // change, close it and bind the stream to the new world: every live entity is
 // there on the next frame. Called from a callback, it despawns when the system ends.
 func (b *Binding[E]) Close() {
-	*b.shut = true
+	*b.closed = true
 	b.sys.sweep()
 }
 
-// bound is the home in which a handle is an entity of the game's world. Entries
+// bound is the storage in which a handle is an entity of the game's world. Entries
 // and component pointers go stale, and asking for a dead entity's entry harms a
 // live one, so each use starts again from Valid.
 type bound[S any, E comparable, R any] struct {
@@ -75,7 +75,7 @@ type bound[S any, E comparable, R any] struct {
 	remove   func(R)
 }
 
-func (b *bound[S, E, R]) spawn(e netclient.Entity[S]) E {
+func (b *bound[S, E, R]) spawn(e netclient.Entity[S], samples *components.InterpolationBuffer[S]) E {
 	entity, none := b.create(e), *new(E)
 	fault := "is dead, or not of the bound world"
 	defer func() {
@@ -90,7 +90,7 @@ func (b *bound[S, E, R]) spawn(e netclient.Entity[S]) E {
 		return entity
 	}
 	fault = "has no InterpolationBuffer component"
-	b.bufferOf(b.world.Entry(entity)).Clear()
+	*b.bufferOf(b.world.Entry(entity)) = *samples
 	fault = "lacks a component that the set function writes"
 	b.set(b.world.Entry(entity), e.State)
 	return entity

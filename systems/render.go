@@ -2,50 +2,46 @@ package systems
 
 import (
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/internal/scene"
+	"github.com/netlerp/netlerp/internal/playback"
 )
 
-// render is the render system: each buffer is sampled at the view time. A local
-// entity's buffer is empty, so it is left out. Each home has a loop of its own,
+// render is the render system: it samples each buffer at the view time. A local
+// entity's buffer is empty, so it is left out. Each storage has a loop of its own,
 // because a call through the interface for each entity costs half as much again.
-func (r *roster[S, H]) render() {
-	if r.shut {
-		return
-	}
-	if r.returns.begin(r.window) {
-		r.home.render(r.members, r.window, &r.returns)
-	} else {
-		r.home.render(r.members, r.window, nil)
+func (l *layer[S, H]) render() {
+	if !l.closed {
+		l.storage.render(l.entities, l.reader)
 	}
 }
 
-func (dense[S]) render(members []member[stored[S]], w *scene.Window[S], returns *returns[S]) {
-	if returns != nil {
-		for i := range members {
-			e := &members[i].handle
-			e.drawn, e.remote = returns.sample(w, members[i].id, &e.buffer), e.buffer.Len() > 0
+func (dense[S]) render(entities []spawned[stored[S]], reader *playback.Reader[S]) {
+	view, blend, plain := reader.Plain()
+	if !plain {
+		for i := range entities {
+			e := &entities[i].handle
+			e.drawn, e.remote = reader.Sample(i, &e.buffer)
 		}
 		return
 	}
-	for i := range members {
-		e := &members[i].handle
-		state, status := e.buffer.At(w.View, w.Blend)
+	for i := range entities {
+		e := &entities[i].handle
+		state, status := e.buffer.At(view, blend)
 		e.drawn, e.remote = state, status != components.Absent
 	}
 }
 
-func (b *bound[S, E, R]) render(members []member[E], w *scene.Window[S], returns *returns[S]) {
-	for _, m := range members {
-		if !b.world.Valid(m.handle) {
+func (b *bound[S, E, R]) render(entities []spawned[E], reader *playback.Reader[S]) {
+	view, blend, plain := reader.Plain()
+	for i, e := range entities {
+		if !b.world.Valid(e.handle) {
 			continue
 		}
-		entry := b.world.Entry(m.handle)
-		buffer := b.bufferOf(entry)
-		state, status := buffer.At(w.View, w.Blend)
-		if returns != nil {
-			state = returns.sample(w, m.id, buffer)
-		}
-		if status != components.Absent {
+		entry := b.world.Entry(e.handle)
+		if !plain {
+			if state, remote := reader.Sample(i, b.bufferOf(entry)); remote {
+				b.set(entry, state)
+			}
+		} else if state, status := b.bufferOf(entry).At(view, blend); status != components.Absent {
 			b.set(entry, state)
 		}
 	}

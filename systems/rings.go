@@ -11,7 +11,7 @@ import (
 // Ring is one remote entity's buffer, less its states, for a debug display.
 type Ring struct {
 	ID    netclient.ID
-	View  time.Duration                      // the playhead
+	View  time.Duration                      // the time drawn
 	Times [components.Capacity]time.Duration // of the samples, oldest first
 	Len   int
 }
@@ -27,13 +27,13 @@ func (s *Systems) Rings() iter.Seq[Ring] {
 	}
 }
 
-func (r *roster[S, H]) rings(yield func(Ring) bool) bool {
-	for i := range r.members {
-		buffer := r.home.buffer(&r.members[i].handle)
+func (l *layer[S, H]) rings(yield func(Ring) bool) bool {
+	for i := range l.entities {
+		buffer := l.storage.buffer(&l.entities[i].handle)
 		if buffer == nil || buffer.Len() == 0 {
 			continue
 		}
-		ring := Ring{ID: r.members[i].id, View: r.window.View}
+		ring := Ring{ID: l.entities[i].id, View: l.reader.View(l.entities[i].id)}
 		for sample := range buffer.All() {
 			ring.Times[ring.Len] = sample.Time
 			ring.Len++

@@ -9,8 +9,8 @@ import (
 
 // Store keeps a stream's entities side by side in memory, for a game with no ECS.
 type Store[S any] struct {
-	sys    *Systems
-	roster *roster[S, stored[S]]
+	sys   *Systems
+	layer *layer[S, stored[S]]
 }
 
 type stored[S any] struct {
@@ -19,18 +19,21 @@ type stored[S any] struct {
 	buffer components.InterpolationBuffer[S]
 }
 
+// shown reports whether the entity has been drawn as a remote one, and still is one.
+func (e *stored[S]) shown() bool { return e.remote && e.buffer.Len() > 0 }
+
 // NewStore has sys keep the entities of stream in a new store.
 func NewStore[S any](sys *Systems, stream *netclient.Stream[S]) *Store[S] {
-	return &Store[S]{sys, newRoster(sys, stream, dense[S]{})}
+	return &Store[S]{sys, newLayer(sys, stream, dense[S]{})}
 }
 
 // All yields each remote entity as the last Render left it, in order of ID.
 // Local entities are left out.
 func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 	return func(yield func(netclient.ID, S) bool) {
-		members := s.roster.members
-		for i := range members {
-			if m := &members[i]; m.handle.remote && !m.gone && !yield(m.id, m.handle.drawn) {
+		entities := s.layer.entities
+		for i := range entities {
+			if e := &entities[i]; e.handle.shown() && !e.gone && !yield(e.id, e.handle.drawn) {
 				return
 			}
 		}
@@ -39,23 +42,23 @@ func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 
 // Get returns one remote entity as the last Render left it.
 func (s *Store[S]) Get(id netclient.ID) (state S, ok bool) {
-	if m := s.roster.find(id); m != nil && m.handle.remote {
-		return m.handle.drawn, true
+	if e := s.layer.find(id); e != nil && e.handle.shown() {
+		return e.handle.drawn, true
 	}
 	return state, false
 }
 
 // Close empties the store for good, as when its peer has left.
 func (s *Store[S]) Close() {
-	s.roster.shut = true
+	s.layer.closed = true
 	s.sys.sweep()
 }
 
-// dense is the home in which a handle is the entity itself.
+// dense is the storage in which a handle is the entity itself.
 type dense[S any] struct{}
 
-func (dense[S]) spawn(e netclient.Entity[S]) stored[S] {
-	return stored[S]{drawn: e.State, remote: true}
+func (dense[S]) spawn(e netclient.Entity[S], samples *components.InterpolationBuffer[S]) stored[S] {
+	return stored[S]{drawn: e.State, remote: samples.Len() > 0, buffer: *samples}
 }
 
 func (dense[S]) buffer(h *stored[S]) *components.InterpolationBuffer[S] { return &h.buffer }

@@ -17,21 +17,8 @@ import (
 type Systems struct {
 	main    *netclient.Client
 	clients []*netclient.Client // main, and those of the layers
-	layers  []layer
+	layers  []anyLayer
 	running bool
-}
-
-// layer is a roster of any state and handle.
-type layer interface {
-	client() *netclient.Client
-	closed() bool
-	collect()
-	appendSamples()
-	spawnArrivals()
-	despawnDeparted()
-	despawnAll()
-	render()
-	rings(yield func(Ring) bool) bool
 }
 
 // New returns the systems for a client. Streams of other clients, such as one
@@ -48,9 +35,8 @@ func (s *Systems) Client() *netclient.Client { return s.main }
 
 // Network appends the samples that have arrived. Call it first in Update.
 func (s *Systems) Network() {
-	s.run(func(_ []*netclient.Client, layers []layer) {
-		each(layers, layer.collect)
-		each(layers, layer.appendSamples)
+	s.run(func(_ []*netclient.Client, layers []anyLayer) {
+		each(layers, anyLayer.network)
 	})
 }
 
@@ -59,13 +45,13 @@ func (s *Systems) Network() {
 // first in Draw. It also appends what arrived since Network, for a frame may
 // have no Update.
 func (s *Systems) Render() {
-	s.run(func(clients []*netclient.Client, layers []layer) {
+	s.run(func(clients []*netclient.Client, layers []anyLayer) {
 		each(clients, func(c *netclient.Client) { c.Playback().Advance() })
-		each(layers, layer.appendSamples)
-		each(layers, layer.spawnArrivals)
+		each(layers, anyLayer.beginFrame)
+		each(layers, anyLayer.spawnArrivals)
 		each(clients, fireEvents)
-		each(layers, layer.despawnDeparted)
-		each(layers, layer.render)
+		each(layers, anyLayer.despawnDeparted)
+		each(layers, anyLayer.render)
 	})
 }
 
@@ -73,7 +59,7 @@ func fireEvents(c *netclient.Client) { c.Playback().FireEvents() }
 
 // run runs a system, unless a callback of one is calling. What such a callback
 // binds joins in next time, and what it closes is cleared away at the end.
-func (s *Systems) run(system func([]*netclient.Client, []layer)) {
+func (s *Systems) run(system func([]*netclient.Client, []anyLayer)) {
 	if s.running {
 		return
 	}
@@ -81,7 +67,7 @@ func (s *Systems) run(system func([]*netclient.Client, []layer)) {
 	defer func() { s.running = false }()
 	system(s.clients, s.layers)
 	for {
-		i := slices.IndexFunc(s.layers, layer.closed)
+		i := slices.IndexFunc(s.layers, anyLayer.isClosed)
 		if i < 0 {
 			return
 		}
@@ -92,19 +78,23 @@ func (s *Systems) run(system func([]*netclient.Client, []layer)) {
 }
 
 // sweep clears away closed layers, as soon as no system is running.
-func (s *Systems) sweep() { s.run(func([]*netclient.Client, []layer) {}) }
+func (s *Systems) sweep() { s.run(func([]*netclient.Client, []anyLayer) {}) }
 
-func (s *Systems) add(l layer) {
+func (s *Systems) add(l anyLayer) {
 	s.layers = append(s.layers, l)
-	s.listClients()
+	s.listClient(l.client())
 }
 
 func (s *Systems) listClients() {
 	s.clients = []*netclient.Client{s.main}
 	for _, l := range s.layers {
-		if !slices.Contains(s.clients, l.client()) {
-			s.clients = append(s.clients, l.client())
-		}
+		s.listClient(l.client())
+	}
+}
+
+func (s *Systems) listClient(c *netclient.Client) {
+	if !slices.Contains(s.clients, c) {
+		s.clients = append(s.clients, c)
 	}
 }
 

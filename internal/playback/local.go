@@ -1,0 +1,59 @@
+package playback
+
+import "time"
+
+// control says whether the game itself moves an entity, or did until lately.
+type control[S any] struct {
+	// drawnFrom is the first server time that may be drawn of the entity.
+	// It is never while the entity is local.
+	drawnFrom time.Duration
+	handover  *handover[S] // nil unless it was released by EaseFrom
+}
+
+// handover is where the game last drew an entity that it has given back.
+type handover[S any] struct {
+	drawn    S
+	at       time.Duration // local time
+	halfLife time.Duration
+}
+
+func remote[S any]() control[S] { return control[S]{drawnFrom: -never} }
+
+func (c *control[S]) local() bool { return c.drawnFrom == never }
+
+// SetLocal says whether the game itself moves an entity. A local entity gets
+// no samples, and comes and goes with no delay. One that turns remote again
+// waits at its newest state until the playhead gets there.
+func (q *Queue[S]) SetLocal(id ID, local bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if k := q.byID[id]; local == (k != nil && k.control.local()) {
+		return
+	}
+	q.version++
+	k := q.track(id, 0)
+	k.revision, k.control = q.version, control[S]{drawnFrom: never}
+	if !local {
+		k.control.drawnFrom = q.knownUntil(k)
+	}
+}
+
+// EaseFrom makes a remote entity start from the state in which the game drew
+// it in the last frame. The difference from its samples fades by halfLife.
+func (q *Queue[S]) EaseFrom(id ID, drawn S, halfLife time.Duration) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if k := q.byID[id]; k != nil {
+		q.version++
+		k.revision, k.control.handover = q.version, &handover[S]{drawn, q.playhead.now, halfLife}
+	}
+}
+
+// anchor returns the index of the stamp that says whether an entity exists,
+// given that of the playhead. It is -1 if none does yet.
+func (q *Queue[S]) anchor(k *track[S], current int) int {
+	if k.control.drawnFrom == -never {
+		return current
+	}
+	return max(current, min(q.stamps.upTo(k.control.drawnFrom-1), len(q.stamps)-1))
+}

@@ -1,0 +1,98 @@
+package playback
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// removalMemory is how long a removal is remembered, so that a late
+	// snapshot from before it does not bring the entity back.
+	removalMemory = 10 * time.Second
+	// tracksPerEntity bounds the removed IDs that are remembered, as a multiple of MaxEntities.
+	tracksPerEntity = 4
+	// recordsPerSweep is how many records pay for each track that a sweep visits.
+	recordsPerSweep = 8
+)
+
+// sweeper finds the tracks of entities that are long gone, and keeps them for new ones.
+type sweeper[S any] struct {
+	left    int // tracks after the last sweep
+	records int // filed since
+	spare   []*track[S]
+}
+
+func (s *sweeper[S]) recycled() *track[S] {
+	n := len(s.spare)
+	if n == 0 {
+		return &track[S]{}
+	}
+	k := s.spare[n-1]
+	s.spare = s.spare[:n-1]
+	return k
+}
+
+func (q *Queue[S]) sweepIfDue(records int) {
+	s := &q.sweeper
+	s.records += records
+	if s.records > recordsPerSweep*(s.left+1) || q.crowded() && len(q.tracks) > 2*s.left {
+		q.sweep()
+	}
+}
+
+func (q *Queue[S]) crowded() bool { return len(q.tracks)/tracksPerEntity > q.config.MaxEntities }
+
+// sweep drops the tracks that can neither be drawn nor contradict a late snapshot.
+func (q *Queue[S]) sweep() {
+	goneBy := q.horizon
+	if len(q.stamps) > 0 {
+		goneBy = max(goneBy, min(q.stamps[0].time, q.stamps.newest()-removalMemory))
+	}
+	if q.crowded() {
+		goneBy = never
+	}
+	s := &q.sweeper
+	if len(q.tracks) > q.alive {
+		q.tracks = slices.DeleteFunc(q.tracks, func(k *track[S]) bool {
+			if k.alive() || k.newest() > goneBy || k.control.local() {
+				return false
+			}
+			delete(q.byID, k.id)
+			clear(k.entries)
+			*k = track[S]{entries: k.entries[:0]}
+			s.spare = append(s.spare, k)
+			return true
+		})
+		q.reindex()
+	}
+	s.left, s.records = len(q.tracks), 0
+}
+
+// thin makes room in an overfull queue, and reports whether that cost a
+// snapshot that was yet to be drawn. The tracks follow when they fill up.
+func (q *Queue[S]) thin() bool {
+	s := q.stamps
+	switch {
+	case len(s) <= q.config.MaxQueued:
+		return false
+	case s[2].time <= q.playhead.view-q.lookBack():
+		q.dropOldest(1)
+		return false
+	case s[1].time < s.newest()-q.config.MaxAge:
+		q.dropOldest(1)
+		return true
+	}
+	i := s.leastMissed()
+	q.reviseRings(s[i].time)
+	q.stamps = slices.Delete(s, i, i+1)
+	return true
+}
+
+func (q *Queue[S]) dropOldest(n int) {
+	for _, old := range q.stamps[:n] {
+		if old.full {
+			q.horizon = old.time
+		}
+	}
+	q.stamps = slices.Delete(q.stamps, 0, n)
+}

@@ -1,0 +1,114 @@
+package playback
+
+import (
+	"slices"
+	"time"
+)
+
+// Put files a snapshot that has passed [Queue.Check], however late it is.
+// Partial snapshots of one time add up. After an error nothing has changed.
+func (q *Queue[S]) Put(s Snapshot[S]) (Outcome, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i, known := q.stamps.find(s.Time)
+	switch {
+	case s.Time < q.horizon:
+		return Superseded, nil
+	case known && q.stamps[i].full && !s.Partial:
+		return Duplicate, q.checkRepeat(s)
+	}
+	if err := q.checkRoom(s); err != nil {
+		return 0, err
+	}
+
+	q.version++
+	q.partials = q.partials || s.Partial
+	if !known {
+		q.addStamp(i, s)
+	}
+	q.stamps[i].full = q.stamps[i].full || !s.Partial
+	news := q.file(s, q.stamps[max(i-1, 0)].time)
+	if !s.Partial {
+		q.removeUnlisted(s)
+	}
+	q.sweepIfDue(1 + len(s.Records) + len(s.Removed))
+	switch {
+	case q.thin():
+		return Thinned, nil
+	case known && s.Partial && !news:
+		return Duplicate, nil
+	}
+	return Added, nil
+}
+
+func (q *Queue[S]) addStamp(i int, s Snapshot[S]) {
+	if i > 0 && i == len(q.stamps) && q.config.Blend != nil {
+		q.playhead.gaps.observe(s.Previous - q.stamps.newest())
+	}
+	q.stamps = slices.Insert(q.stamps, i, stamp{time: s.Time})
+	q.reviseRings(s.Time)
+}
+
+// reviseRings notes that the stamp t has come or gone, which the rings may have been filled past.
+func (q *Queue[S]) reviseRings(t time.Duration) {
+	if t <= q.served && !q.config.Sparse {
+		q.revision = q.version
+	}
+}
+
+// file adds a snapshot's records and removals to their tracks, and reports
+// whether any was new. before is the stamp before the snapshot's.
+func (q *Queue[S]) file(s Snapshot[S], before time.Duration) (news bool) {
+	nextFull, hint := q.stamps.fullAfter(s.Time), 0
+	for i := range s.Records {
+		r := &s.Records[i]
+		k := q.track(r.ID, hint)
+		hint = k.index + 1
+		if q.config.Sparse && k.alive() && k.newest() < s.Time {
+			k.turns.observe(before-k.newest(), s.Time)
+		}
+		q.edit(k, s.Time, func(e *entry[S]) {
+			news = news || !e.listed
+			e.listed, e.life, e.sentTeleports, e.ack, e.state = true, r.Life, r.Teleports, r.Ack, r.State
+		})
+		if nextFull != never {
+			q.removeIfUnlisted(k, nextFull)
+		}
+	}
+	for _, id := range s.Removed {
+		q.edit(q.track(id, 0), s.Time, func(e *entry[S]) { news, e.removed = news || !e.removed, true })
+	}
+	return news
+}
+
+// removeUnlisted ends the life of each entity that a full snapshot leaves out.
+func (q *Queue[S]) removeUnlisted(s Snapshot[S]) {
+	if s.Time == q.stamps.newest() && len(s.Removed) == 0 && len(s.Records) == q.alive && !q.partials {
+		return // nobody is missing
+	}
+	for _, k := range q.tracks {
+		q.removeIfUnlisted(k, s.Time)
+	}
+}
+
+func (q *Queue[S]) removeIfUnlisted(k *track[S], full time.Duration) {
+	if e := k.at(full); e != nil && e.time < full {
+		q.edit(k, full, func(*entry[S]) {})
+	}
+}
+
+// edit changes a track's entry for time t, and all that follows from it.
+func (q *Queue[S]) edit(k *track[S], t time.Duration, change func(*entry[S])) {
+	if t <= q.served && (!q.config.Sparse || t <= k.newest()) {
+		k.revision = q.version
+	}
+	if k.alive() {
+		q.alive--
+	}
+	k.makeRoom(q.stamps)
+	i := k.open(t)
+	change(&k.entries[i])
+	if k.link(i, q.config.Teleported); k.alive() {
+		q.alive++
+	}
+}

@@ -1,0 +1,128 @@
+package playback
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Config is taken as it is: the caller validates it and fills in defaults.
+type Config[S any] struct {
+	Blend          func(a, b S, t float64) S // nil for a state that steps
+	ReturnHalfLife time.Duration             // of the error that an extrapolation leaves
+	MaxEntities    int
+	MaxQueued      int           // snapshots
+	MaxAge         time.Duration // nothing this far behind the newest snapshot can be drawn
+
+	Sparse     bool                  // a partial snapshot says nothing of the entities that it leaves out
+	Coasting   bool                  // an entity keeps moving between its last sample and its removal
+	Teleported func(from, to S) bool // may be nil
+}
+
+// Queue holds the snapshots of one stream, by entity. It is safe for concurrent use.
+type Queue[S any] struct {
+	mu     sync.Mutex
+	config Config[S]
+
+	stamps   stamps
+	horizon  time.Duration // of the last full snapshot that has left stamps
+	partials bool          // some snapshot has been partial
+
+	byID     map[ID]*track[S]
+	tracks   []*track[S] // by ID, unless unsorted
+	unsorted bool
+	alive    int // entities after the newest snapshot
+	sweeper  sweeper[S]
+	ids      []ID // scratch
+
+	playhead playhead
+
+	// What readers compare, to know what they have missed:
+	epoch    int           // counts the calls of Clear
+	version  int           // counts every change
+	revision int           // the version at which all the rings last became out of date
+	served   time.Duration // the latest time that any ring has been given
+}
+
+// NewQueue returns an empty queue.
+func NewQueue[S any](config Config[S]) *Queue[S] {
+	q := &Queue[S]{config: config, byID: map[ID]*track[S]{}}
+	q.Clear()
+	return q
+}
+
+// Configure changes the config, in play too.
+func (q *Queue[S]) Configure(change func(*Config[S])) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	change(&q.config)
+	q.version++
+	q.revision = q.version
+}
+
+// Clear forgets every snapshot. Local entities stay local.
+func (q *Queue[S]) Clear() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.epoch++
+	q.stamps, q.horizon, q.served, q.alive = q.stamps[:0], -never, -never, 0
+	q.playhead = playhead{view: -never}
+	for _, k := range q.tracks {
+		clear(k.entries)
+		if k.entries = k.entries[:0]; !k.control.local() {
+			k.control = remote[S]()
+		}
+	}
+	q.sweep()
+}
+
+// Latest returns an entity as the newest snapshot has it.
+func (q *Queue[S]) Latest(id ID) (Record[S], bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if k := q.byID[id]; k != nil && k.alive() {
+		return k.record(k.at(never), q.knownUntil(k)), true
+	}
+	return Record[S]{}, false
+}
+
+// knownUntil is the latest time at which an entity's state is known.
+func (q *Queue[S]) knownUntil(k *track[S]) time.Duration {
+	if q.config.Sparse {
+		return k.newest()
+	}
+	return q.stamps.newest()
+}
+
+// track returns the track of an ID, which it adds if there is none. Servers
+// list entities in much the same order each time, so it tries a hint first.
+func (q *Queue[S]) track(id ID, hint int) *track[S] {
+	if hint < len(q.tracks) && q.tracks[hint].id == id {
+		return q.tracks[hint]
+	}
+	k := q.byID[id]
+	if k == nil {
+		k = q.sweeper.recycled()
+		k.id, k.index, k.revision, k.control = id, len(q.tracks), q.version, remote[S]()
+		q.unsorted = q.unsorted || k.index > 0 && q.tracks[k.index-1].id > id
+		q.byID[id], q.tracks = k, append(q.tracks, k)
+	}
+	return k
+}
+
+// sorted returns the tracks in order of ID.
+func (q *Queue[S]) sorted() []*track[S] {
+	if q.unsorted {
+		slices.SortFunc(q.tracks, func(a, b *track[S]) int { return cmp.Compare(a.id, b.id) })
+		q.unsorted = false
+		q.reindex()
+	}
+	return q.tracks
+}
+
+func (q *Queue[S]) reindex() {
+	for i, k := range q.tracks {
+		k.index = i
+	}
+}

@@ -1,0 +1,137 @@
+package playback
+
+import (
+	"time"
+
+	"github.com/netlerp/netlerp/components"
+)
+
+// Reader follows a queue for one store or world. It belongs to the game's goroutine.
+//
+// Both keep their entities in order of ID, so once the store has applied a
+// read's [Changes], an index means the same entity to both.
+type Reader[S any] struct {
+	queue    *Queue[S]
+	cursors  []cursor[S] // by ID
+	arrivals []cursor[S] // scratch
+	changes  Changes[S]
+
+	sampled position // at the last read
+	played  position // at the last frame
+	sampler sampler[S]
+}
+
+// cursor is a reader's place in one life of one entity.
+type cursor[S any] struct {
+	id       ID
+	life     uint8
+	ended    bool
+	seen     time.Duration // a server time within the life
+	appended time.Duration // of the newest sample in the ring
+	revision int           // the queue's version when the ring was last filled afresh
+	motion   motion[S]
+}
+
+// owns reports whether an entry, of seen or later, belongs to the cursor's life.
+func (c *cursor[S]) owns(e *entry[S]) bool { return e != nil && e.life == c.life && e.born <= c.seen }
+
+// Changes is what a store must do to catch up with the queue, in the order of
+// its fields. An index is that from before the spawns. It is good until the next read.
+type Changes[S any] struct {
+	Restarted bool // another connection, whose IDs mean other entities: despawn them all
+	Appends   []Append[S]
+	Refills   []Refill[S]
+	Spawns    []Spawn[S] // by time, and then by ID
+	Despawns  []Despawn[S]
+}
+
+// Append is a sample for the end of a ring.
+type Append[S any] struct {
+	Index  int
+	Sample components.Sample[S]
+}
+
+// Refill replaces a ring that a late snapshot has put out of date.
+type Refill[S any] struct {
+	Index  int
+	Buffer components.InterpolationBuffer[S]
+}
+
+// Spawn is a life that has begun. A local entity's buffer is empty.
+type Spawn[S any] struct {
+	Record[S]
+	Buffer components.InterpolationBuffer[S]
+}
+
+// Despawn is a life that has ended.
+type Despawn[S any] struct {
+	ID        ID
+	Reborn    bool // its ID lives on, as Successor
+	Successor Spawn[S]
+}
+
+// NewReader returns a reader that has seen no entity yet.
+func (q *Queue[S]) NewReader() *Reader[S] { return &Reader[S]{queue: q} }
+
+// Restart makes the next read begin again with no entities.
+func (r *Reader[S]) Restart() { r.sampled = position{} }
+
+// Samples reads what has arrived for the entities that are spawned already.
+func (r *Reader[S]) Samples() *Changes[S] {
+	r.queue.mu.Lock()
+	defer r.queue.mu.Unlock()
+	if now := r.begin(); now != r.sampled {
+		r.readSamples()
+		r.sampled = now
+	}
+	return &r.changes
+}
+
+// Frame is Samples, with the spawns and despawns that the playhead has
+// reached. It also sets the time that [Reader.Sample] draws.
+func (r *Reader[S]) Frame() *Changes[S] {
+	q := r.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	now := r.begin()
+	r.sampler.begin(q)
+	if q.config.Sparse {
+		r.followTurns()
+	}
+	if now != r.sampled || q.config.Sparse {
+		r.readSamples()
+	}
+	if now != r.played {
+		r.readLives()
+	}
+	r.sampled, r.played = now, now
+	// A snapshot may have come since Advance, and is in this picture.
+	if q.playhead.span = q.span(); r.sampler.coasting {
+		q.playhead.span = Span{Time: q.playhead.view}
+	}
+	return &r.changes
+}
+
+func (r *Reader[S]) begin() position {
+	c, now := &r.changes, r.queue.position()
+	*c = Changes[S]{now.epoch != r.sampled.epoch, c.Appends[:0], c.Refills[:0], c.Spawns[:0], c.Despawns[:0]}
+	if c.Restarted {
+		clear(r.cursors)
+		r.cursors, r.played, r.sampler = r.cursors[:0], position{current: -never}, sampler[S]{}
+	}
+	return now
+}
+
+// eachCursor calls visit for each cursor whose ID still has a track.
+func (r *Reader[S]) eachCursor(visit func(i int, c *cursor[S], k *track[S])) {
+	tracks := r.queue.sorted()
+	for i := range r.cursors {
+		c := &r.cursors[i]
+		for len(tracks) > 0 && tracks[0].id < c.id {
+			tracks = tracks[1:]
+		}
+		if len(tracks) > 0 && tracks[0].id == c.id {
+			visit(i, c, tracks[0])
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package playback
+
+import (
+	"sort"
+	"time"
+
+	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/ease"
+)
+
+// maxOverdue is how long an entity of a sparse stream is extrapolated while it
+// waits for its turn: enough for one that drops from 20 turns a second to 3.
+const maxOverdue = 350 * time.Millisecond
+
+// Sample returns the state that a ring shows at server time t. Past the newest
+// sample it holds, unless it may extrapolate.
+func Sample[S any](buffer *components.InterpolationBuffer[S], t time.Duration, blend func(a, b S, t float64) S, extrapolate bool) (S, components.Status) {
+	if extrapolate {
+		return buffer.Extrapolate(t, blend)
+	}
+	return buffer.At(t, blend)
+}
+
+// Blender returns blend or, for nil, a function that steps from sample to sample.
+func Blender[S any](blend func(a, b S, t float64) S) func(a, b S, t float64) S {
+	if blend == nil {
+		return func(a, _ S, _ float64) S { return a }
+	}
+	return blend
+}
+
+// sampler is what a reader needs of the queue to draw a frame with no lock held.
+type sampler[S any] struct {
+	blend    func(a, b S, t float64) S
+	halfLife time.Duration
+	sparse   bool
+
+	now, previousNow time.Duration // local time
+	view             time.Duration
+	step             time.Duration // of the view since the last frame, had it not skipped
+
+	starved   bool // the view is past the newest snapshot
+	coasting  bool // some entity is past its last sample
+	unsettled bool // some entity was extrapolated or easing in the last frame
+}
+
+// motion is how one entity is drawn, where that takes more than its ring.
+type motion[S any] struct {
+	lag      lag
+	coasting bool
+	news     bool // the ring has changed since the last frame
+
+	drawn        S
+	teleports    uint8
+	extrapolated bool
+	offset       ease.Offset[S]
+	handover     *handover[S] // the last one taken
+	handingOver  bool
+}
+
+func (m *motion[S]) takeOver(h *handover[S]) {
+	if h != m.handover {
+		m.handover, m.handingOver = h, h != nil
+	}
+}
+
+func (s *sampler[S]) begin(q *Queue[S]) {
+	p := &q.playhead
+	if s.blend == nil {
+		s.blend = Blender(q.config.Blend)
+	}
+	s.halfLife, s.sparse = q.config.ReturnHalfLife, q.config.Sparse
+	s.step = max(0, min(p.view-s.view, p.now-s.now))
+	s.previousNow, s.now, s.view = s.now, p.now, p.view
+	s.starved = p.view > q.stamps.newest()
+}
+
+// Plain returns the frame's view time and blend function, and reports whether
+// each entity is simply its buffer at that time. If not, call [Reader.Sample] for each.
+func (r *Reader[S]) Plain() (view time.Duration, blend func(a, b S, t float64) S, plain bool) {
+	s := &r.sampler
+	plain = !s.starved && !s.sparse && !s.coasting && !s.unsettled
+	s.unsettled = false
+	return s.view, s.blend, plain
+}
+
+// View is the server time at which an entity is drawn.
+func (r *Reader[S]) View(id ID) time.Duration {
+	if i := sort.Search(len(r.cursors), func(i int) bool { return r.cursors[i].id >= id }); i < len(r.cursors) {
+		return r.sampler.view - r.cursors[i].motion.lag.behind
+	}
+	return r.sampler.view
+}
+
+// Sample returns what to draw of entity i, or false if it is local. It
+// extrapolates where samples have run out, and eases back when they return.
+func (r *Reader[S]) Sample(i int, buffer *components.InterpolationBuffer[S]) (S, bool) {
+	s, c := &r.sampler, &r.cursors[i]
+	m, view := &c.motion, s.view-c.motion.lag.behind
+	extrapolate := s.starved || m.coasting
+	if s.sparse {
+		extrapolate = view-c.appended <= maxOverdue
+	}
+	state, status := Sample(buffer, view, s.blend, extrapolate)
+	if status == components.Absent {
+		m.extrapolated, m.offset = false, ease.Offset[S]{}
+		return state, false
+	}
+
+	// truth is where the entity should have been in the last frame, given what is known in this one.
+	teleports := teleportsAt(buffer, view)
+	truth := func() S {
+		if then := view - s.step; teleportsAt(buffer, then) == teleports {
+			state, _ := Sample(buffer, then, s.blend, extrapolate)
+			return state
+		}
+		return state
+	}
+	switch {
+	case m.handingOver:
+		m.offset = ease.Start(truth(), m.handover.drawn, m.handover.at, m.handover.halfLife)
+	case teleports != m.teleports:
+		m.offset = ease.Offset[S]{}
+	case m.extrapolated && (m.news || !extrapolate):
+		m.offset = ease.Start(truth(), m.drawn, s.previousNow, s.halfLife)
+	}
+	m.drawn, m.teleports = m.offset.Apply(s.blend, state, s.now), teleports
+	m.extrapolated, m.news, m.handingOver = status == components.Extrapolated, false, false
+	s.unsettled = s.unsettled || m.extrapolated || m.offset.Active(s.now)
+	return m.drawn, true
+}
+
+// teleportsAt is the count of the sample that is shown at time t.
+func teleportsAt[S any](buffer *components.InterpolationBuffer[S], t time.Duration) (teleports uint8) {
+	first := true
+	for s := range buffer.All() {
+		if first || s.Time <= t {
+			teleports, first = s.Teleports, false
+		}
+	}
+	return teleports
+}

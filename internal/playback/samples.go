@@ -1,0 +1,94 @@
+package playback
+
+import (
+	"time"
+
+	"github.com/netlerp/netlerp/components"
+)
+
+// ahead is how many of a ring's samples may be later than the time drawn. The
+// rest of the ring is the recent past, and still later samples wait in the queue.
+const ahead = components.Capacity / 2
+
+// readSamples lists the samples that the rings lack.
+func (r *Reader[S]) readSamples() {
+	q, changes := r.queue, &r.changes
+	current := q.stamps.upTo(q.playhead.view) - 1
+	r.eachCursor(func(i int, c *cursor[S], k *track[S]) {
+		anchor := q.anchor(k, current)
+		if anchor < 0 {
+			return
+		}
+		if c.revision >= max(k.revision, q.revision) {
+			q.samples(c, k, anchor, func(s components.Sample[S]) { changes.Appends = append(changes.Appends, Append[S]{i, s}) })
+		} else if c.owns(k.at(q.stamps[anchor].time)) {
+			changes.Refills = append(changes.Refills, Refill[S]{i, q.fill(c, k, anchor)})
+			c.motion.takeOver(k.control.handover)
+			r.sampler.unsettled = r.sampler.unsettled || c.motion.handingOver
+		}
+	})
+}
+
+// fill returns a ring with the samples around a stamp at which the cursor's entity exists.
+func (q *Queue[S]) fill(c *cursor[S], k *track[S], anchor int) (buffer components.InterpolationBuffer[S]) {
+	c.revision, c.appended = q.version, max(k.at(q.stamps[anchor].time).born, k.control.drawnFrom)-1
+	q.samples(c, k, anchor, func(s components.Sample[S]) { buffer.Insert(s) })
+	return buffer
+}
+
+// samples passes on those that a ring has room for and has not had, up to the end of the life.
+func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(components.Sample[S])) {
+	offer := func(t time.Duration, e *entry[S]) bool {
+		if !c.owns(e) || e.gone {
+			return false
+		}
+		add(components.Sample[S]{Time: t, Teleports: e.teleports, State: e.state})
+		c.appended, c.motion.news, q.served = t, true, max(q.served, t)
+		return true
+	}
+	if q.config.Sparse { // an entity has samples only where it was listed
+		end := min(k.upTo(max(q.playhead.view-c.motion.lag.behind, k.control.drawnFrom))+ahead, len(k.entries))
+		for i := max(k.upTo(c.appended), end-components.Capacity); i < end && offer(k.entries[i].time, &k.entries[i]); i++ {
+			continue
+		}
+		return
+	}
+	// An entity that a partial snapshot leaves out is at rest, so it has a sample at each stamp.
+	end := min(anchor+1+ahead, len(q.stamps))
+	first := end
+	for first > max(0, end-components.Capacity) && q.stamps[first-1].time > c.appended {
+		first--
+	}
+	for i := first; i < end && offer(q.stamps[i].time, k.at(q.stamps[i].time)); i++ {
+		continue
+	}
+}
+
+// followTurns draws each entity of a sparse stream as far back as its own turns are apart.
+func (r *Reader[S]) followTurns() {
+	s := &r.sampler
+	if s.view == -never || r.queue.config.Blend == nil {
+		return
+	}
+	r.eachCursor(func(_ int, c *cursor[S], k *track[S]) {
+		c.motion.lag.follow(s.view, s.now-s.previousNow, k.turns.longest(), never, entityWarp)
+	})
+}
+
+// Delayed returns a remote entity as its samples have it at the playhead.
+func (q *Queue[S]) Delayed(id ID) (state S, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	k := q.byID[id]
+	if k == nil {
+		return state, false
+	}
+	anchor := q.anchor(k, q.stamps.upTo(q.playhead.view)-1)
+	if anchor < 0 || k.at(q.stamps[anchor].time) == nil {
+		return state, false
+	}
+	c := q.cursorAt(k, anchor)
+	buffer := q.fill(&c, k, anchor)
+	state, status := Sample(&buffer, q.playhead.view, Blender(q.config.Blend), q.playhead.view > q.stamps.newest())
+	return state, status != components.Absent
+}

@@ -1,0 +1,32 @@
+package netclient
+
+import "github.com/netlerp/netlerp/internal/playback"
+
+// SetSparse says that a partial snapshot tells nothing of the entities that it
+// leaves out, which are otherwise taken to be at rest. It is for a server that
+// sends far entities less often, or a snapshot in pieces that can be lost.
+//
+// Each entity is then blended between its own samples, as far back as they are
+// apart, so one that is in every snapshot pays no lag. One that is overdue keeps
+// moving for 350 ms, so send an entity once more after it stops. The stream's
+// [View] is a bare time.
+func (s *Stream[S]) SetSparse(sparse bool) {
+	s.queue.Configure(func(c *playback.Config[S]) { c.Sparse = sparse })
+}
+
+// SetCoasting makes an entity keep moving from its last snapshot until it is
+// despawned, as a bullet should. Otherwise it holds there. While one coasts, the
+// stream's [View] is a bare time.
+func (s *Stream[S]) SetCoasting(coast bool) {
+	s.queue.Configure(func(c *playback.Config[S]) { c.Coasting = coast })
+}
+
+// SetTeleportRule is for a server that does not count [Entity.Teleports]. Where
+// teleported is true of an entity's states in two snapshots in a row, the count
+// goes up, and nothing is drawn between them. Allow for a few lost snapshots.
+//
+// teleported runs inside Push, so it must be quick and must not call the client.
+// Give the server's compensator the same rule. Nil removes it.
+func (s *Stream[S]) SetTeleportRule(teleported func(from, to S) bool) {
+	s.queue.Configure(func(c *playback.Config[S]) { c.Teleported = teleported })
+}
