@@ -16,7 +16,7 @@ type screen struct {
 }
 
 var (
-	hudGraph   = color.RGBA{26, 33, 52, 255}
+	hudText    = color.RGBA{184, 196, 220, 255}
 	firstDrone = color.RGBA{255, 92, 138, 255}
 )
 
@@ -80,8 +80,8 @@ func (s screen) seeMotion(t *testing.T) {
 func (s screen) toggleHUD(t *testing.T) {
 	t.Helper()
 	shown := func() bool {
-		n, at := s.find(hudGraph)
-		return n > 1500 && at.X < 300 && at.Y < 300
+		n, at := s.find(hudText)
+		return n > 500 && at.X < 300 && at.Y < 300
 	}
 	if shown() {
 		t.Fatal("the HUD is there before F3")

@@ -1,19 +1,12 @@
 // Package hud is a debug overlay for an Ebitengine game. It shows a client's
-// figures, a graph of the last few seconds, and the samples of one entity.
+// figures, a graph of the last few seconds, and the samples of one entity. It is
+// see-through, and drawn in whole pixels, so it is sharp at any Layout.
 //
-// # Reading it
-//
-// The graph is headroom: how far the newest snapshot is ahead of the playhead.
-// Where it touches zero the picture stalls, and a line in the colour of the
-// cause marks the place: a snapshot was lost, one was late, or the game's own
-// frame was long. A stall counts as a loss until its snapshot turns up. The
-// ticks beneath are arrivals, taller for a bunch and amber for a late one.
-//
-// The eight boxes are an entity's samples, oldest first, each with its distance
-// from the playhead in milliseconds. The lit pair is being blended.
+// docs/hud.md in the module says how to read it.
 package hud
 
 import (
+	"image"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -24,21 +17,37 @@ import (
 	"github.com/netlerp/netlerp/systems/hud/internal/panel"
 )
 
-// HUD is the overlay. While hidden, it measures and allocates nothing.
-// It belongs to the game's goroutine.
+// HUD is the overlay. While hidden with no Button, it draws and allocates nothing.
+// It belongs to the game's goroutine, which may change its fields at any time.
 type HUD struct {
 	// Visible is false at first. The key flips it, and so may the game.
 	Visible bool
+	// Compact shows one line of figures in place of the whole HUD.
+	Compact bool
+	// Corner is where on the screen it goes.
+	Corner Corner
+	// Button lets a player with no keyboard work the HUD. A small button stands
+	// for it while it is hidden, and each tap or click on it goes on to the next
+	// of compact, full and hidden. See [HUD.Contains].
+	Button bool
+
 	// RoundTrip and Rewind are for the game to supply, as a client cannot
 	// measure them: the time to the server and back, and how far the server
 	// rewound for the last shot. Each is left out while it is zero.
 	RoundTrip, Rewind time.Duration
+	// BytesSent and BytesReceived are running totals, which the game may supply
+	// in each frame. The HUD shows them as bytes a second.
+	BytesSent, BytesReceived uint64
 
 	sys      *systems.Systems
 	key      ebiten.Key
 	watched  netclient.ID
 	watching bool
 	panel    *panel.Panel // nil while hidden, so that each showing starts a fresh graph
+	surface  surface
+
+	snapshots int       // the client's count,
+	heard     time.Time // and when it was seen to change
 }
 
 // New returns a hidden HUD for the client of sys, which key toggles.
@@ -50,26 +59,60 @@ func New(sys *systems.Systems, key ebiten.Key) *HUD {
 // that entity is absent, it is the first of [systems.Systems.Rings].
 func (h *HUD) Watch(id netclient.ID) { h.watched, h.watching = id, true }
 
-// Update reads the key. Call it in every Update.
+// Update reads the key, and taps and clicks if there is a Button. Call it in every Update.
 func (h *HUD) Update() {
 	if inpututil.IsKeyJustPressed(h.key) {
 		h.Visible = !h.Visible
 	}
+	if !h.Button || !h.tapped() {
+		return
+	}
+	switch {
+	case !h.Visible:
+		h.Visible, h.Compact = true, true
+	case h.Compact:
+		h.Compact = false
+	default:
+		h.Visible = false
+	}
 }
 
-// Draw measures the frame and draws the HUD in the top left corner of screen,
-// at a size that suits it. Call it last in Draw. To put the HUD elsewhere,
-// pass a sub-image.
+func (h *HUD) tapped() bool {
+	var room [4]ebiten.TouchID
+	for _, id := range inpututil.AppendJustPressedTouchIDs(room[:0]) {
+		if h.Contains(ebiten.TouchPosition(id)) {
+			return true
+		}
+	}
+	return inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) && h.Contains(ebiten.CursorPosition())
+}
+
+// Contains reports whether a point of the screen is on the HUD or its button, as
+// last drawn, or within a fingertip of the corner that it is in. A game with a
+// Button should ignore a press that begins there.
+func (h *HUD) Contains(x, y int) bool { return image.Pt(x, y).In(h.surface.target) }
+
+// Draw measures the frame and draws the HUD in a corner of screen, at a size
+// that suits it. Call it last in Draw. To put the HUD elsewhere, pass a sub-image.
 func (h *HUD) Draw(screen *ebiten.Image) {
+	now, stats := time.Now(), h.sys.Client().Stats()
+	if stats.Snapshots != h.snapshots {
+		h.snapshots, h.heard = stats.Snapshots, now
+	}
 	if !h.Visible {
-		h.panel = nil
+		h.panel, h.surface.target = nil, image.Rectangle{}
+		if h.Button {
+			h.surface.draw(screen, h.Corner, panel.Button(measure(screen)))
+		}
 		return
 	}
 	if h.panel == nil {
 		h.panel = new(panel.Panel)
 	}
-	paint(screen, h.panel.Next(panel.Frame{
-		Now: time.Now(), Stats: h.sys.Client().Stats(), Ring: h.ring(), RoundTrip: h.RoundTrip, Rewind: h.Rewind,
+	h.surface.draw(screen, h.Corner, h.panel.Next(panel.Frame{
+		Screen: measure(screen), Compact: h.Compact,
+		Now: now, Stats: stats, Silence: now.Sub(h.heard), Ring: h.ring(),
+		RoundTrip: h.RoundTrip, Rewind: h.Rewind, BytesSent: h.BytesSent, BytesReceived: h.BytesReceived,
 	}))
 }
 

@@ -96,8 +96,46 @@ func TestItLiesClearOfTheEdgesOfAnyScreenOrSubImage(t *testing.T) {
 	sys := playing(t)
 	for _, part := range []image.Rectangle{small, image.Rect(0, 0, 320, 180), image.Rect(300, 50, 640, 360)} {
 		drawn := covered(shown(sys, small.Max, part, func(h *hud.HUD) { h.RoundTrip, h.Rewind = time.Second, time.Second }))
-		if drawn.Dx() < 150 || !drawn.In(part.Inset(1)) {
+		if drawn.Dx() < 100 || !drawn.In(part.Inset(1)) {
 			t.Errorf("on %v it covers %v", part, drawn)
+		}
+	}
+}
+
+func TestEachFormGoesInTheChosenCorner(t *testing.T) {
+	sys, part := playing(t), image.Rect(100, 50, 420, 230)
+	for corner, inside := range map[hud.Corner]image.Point{
+		hud.TopLeft: {102, 52}, hud.TopRight: {417, 52}, hud.BottomLeft: {102, 227}, hud.BottomRight: {417, 227},
+	} {
+		for form, adjust := range map[string]func(*hud.HUD){
+			"full":    func(*hud.HUD) {},
+			"compact": func(h *hud.HUD) { h.Compact = true },
+			"button":  func(h *hud.HUD) { h.Visible, h.Button = false, true },
+		} {
+			var overlay *hud.HUD
+			drawn := covered(shown(sys, small.Max, part, func(h *hud.HUD) {
+				overlay, h.Corner = h, corner
+				adjust(h)
+			}))
+			if !inside.In(drawn) || !drawn.In(part) || (drawn.Dy() < 10) != (form != "full") {
+				t.Errorf("the %s form in corner %d covers %v", form, corner, drawn)
+			}
+			testkit.Equal(t, "contains its corner", overlay.Contains(inside.X, inside.Y), true)
+			testkit.Equal(t, "contains the middle of the screen", overlay.Contains(260, 140), false)
+		}
+	}
+}
+
+func TestItIsEnlargedInWholePixels(t *testing.T) {
+	large := image.Rect(0, 0, 1280, 960) // twice the window
+	pixels := shown(playing(t), large.Max, large, func(*hud.HUD) {})
+	drawn := covered(pixels)
+	testkit.Equal(t, "width", drawn.Dx(), 2*208)
+	for y := range drawn.Max.Y {
+		for x := range drawn.Max.X {
+			if pixels.RGBAAt(x, y) != pixels.RGBAAt(x&^1, y&^1) {
+				t.Fatalf("the pixel at %d, %d is blurred", x, y)
+			}
 		}
 	}
 }

@@ -2,51 +2,70 @@ package panel
 
 import (
 	"image/color"
+	"time"
 
 	"github.com/netlerp/netlerp/netclient"
 )
 
-const (
-	graphHeight = 44
-	tickHeight  = 3 // for each arrival
-	mostTicks   = 3
-)
+// mostTicks is how many arrivals in a bunch make the longest tick.
+const mostTicks = 3
 
 var causeColors = [...]color.RGBA{lost: red, late: amber, hitch: violet}
 
 // graph shows headroom, with the stalls across it and the arrivals beneath.
-func (p *Picture) graph(y float64, h *history) float64 {
-	ceiling := h.ceiling()
-	p.label(left, y, "headroom, arrivals", dim)
-	p.labelTo(left+inner, y, "0 to "+millis(ceiling), dim)
-	top := y + line
-	floor := top + graphHeight
-	p.box(left, top, inner, graphHeight, well)
+// An alarm takes the place of its caption.
+func (p *Picture) graph(y int, h *history, alarm string) int {
+	low, high := h.bounds()
+	if alarm != "" {
+		p.label(p.padding, y, alarm, red)
+	} else {
+		p.label(p.padding, y, "headroom", dim)
+		p.labelTo(p.padding+p.inner, y, scaleText(low, high), dim)
+	}
+	top, tick := y+p.line, p.padding/2
+	floor := top + p.graphHeight
+	level := func(d time.Duration) int {
+		return floor - int(float64(p.graphHeight)*float64(min(max(d, low), high)-low)/float64(high-low)+0.5)
+	}
+	x := func(column int) int { return p.padding + column*p.inner/columns }
+
+	p.box(p.padding, top, p.inner, p.graphHeight, well)
 	for i, c := range &h.columns {
-		x := left + float64(i)
-		if height := graphHeight * min(float64(c.headroom)/float64(ceiling), 1); height > 0 {
-			p.box(x, floor-height, 1, height, deepTeal)
-			p.box(x, floor-height, 1, min(height, 1.5), teal)
+		switch zero, end := level(0), level(c.headroom); {
+		case end < zero:
+			p.box(x(i), end, 1, zero-end, deepTeal)
+			p.box(x(i), end, 1, 1, teal)
+		case end > zero:
+			p.box(x(i), zero, 1, end-zero, deepBlue)
+			p.box(x(i), end-1, 1, 1, blue)
 		}
 		if c.arrivals > 0 {
-			tick := teal
+			ink := teal
 			if c.late {
-				tick = amber
+				ink = amber
 			}
-			p.box(x, floor+2, 1, tickHeight*float64(min(c.arrivals, mostTicks)), tick)
-		}
-		if c.stall != noStall {
-			p.box(x-1, top, 2, graphHeight, causeColors[c.stall])
+			p.box(x(i), floor+1, 1, tick*min(c.arrivals, mostTicks), ink)
 		}
 	}
-	return floor + 2 + tickHeight*mostTicks
+	for i, c := range &h.columns {
+		if c.stall != noStall {
+			p.box(x(i), top, tick, p.graphHeight, causeColors[c.stall])
+		}
+	}
+	return floor + 2 + tick*mostTicks
+}
+
+func scaleText(low, high time.Duration) string {
+	if low == 0 {
+		return "0 to " + span(high)
+	}
+	return span(low) + " to " + span(high)
 }
 
 // stalls counts them by cause, and is the graph's legend.
-func (p *Picture) stalls(y float64, s netclient.Stats) float64 {
-	p.label(left, y, "stalls", dim)
-	p.label(left+8*letter, y, "lost "+count(s.StallsLost), causeColors[lost])
-	p.label(left+18*letter, y, "late "+count(s.StallsLate), causeColors[late])
-	p.label(left+28*letter, y, "hitch "+count(s.StallsHitch), causeColors[hitch])
-	return y + line
+func (p *Picture) stalls(y int, s netclient.Stats) int {
+	p.label(p.padding, y, "lost "+count(s.StallsLost), causeColors[lost])
+	p.label(p.padding+p.inner*33/100, y, "late "+count(s.StallsLate), causeColors[late])
+	p.labelTo(p.padding+p.inner, y, "hitch "+count(s.StallsHitch), causeColors[hitch])
+	return y + p.line
 }

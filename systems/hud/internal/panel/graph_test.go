@@ -51,7 +51,7 @@ func watch(t *testing.T, m mishap, length time.Duration) *panel.Picture {
 		}
 		if now < at || now >= at+m.freeze {
 			sys.Render()
-			picture = p.Next(panel.Frame{Now: clock.Now(), Stats: client.Stats()})
+			picture = p.Next(panel.Frame{Screen: window, Now: clock.Now(), Stats: client.Stats()})
 		}
 	}
 	return picture
@@ -59,10 +59,10 @@ func watch(t *testing.T, m mishap, length time.Duration) *panel.Picture {
 
 // marks lists the causes of the stalls across the graph, reading their colours off the legend.
 func marks(p *panel.Picture) (causes []string, lastX float64) {
-	legend := p.Labels[find(p, "stalls")+1:][:3]
+	legend := p.Labels[slices.IndexFunc(p.Labels, func(l panel.Label) bool { return strings.HasPrefix(l.Text, "lost ") }):][:3]
 	for _, box := range p.Boxes {
-		if i := slices.IndexFunc(legend, func(l panel.Label) bool { return l.Color == box.Color }); i >= 0 && box.H > 20 {
-			causes, lastX = append(causes, legend[i].Text), box.X
+		if i := slices.IndexFunc(legend, func(l panel.Label) bool { return l.Color == box.Color }); i >= 0 && box.Dy() > 20 {
+			causes, lastX = append(causes, legend[i].Text), float64(box.Min.X)
 		}
 	}
 	return causes, lastX
@@ -86,18 +86,26 @@ func TestTheGraphScrollsByTime(t *testing.T) {
 
 func TestEachArrivalHasATickAndHeadroomIsToScale(t *testing.T) {
 	picture := watch(t, mishap{}, time.Second)
-	graph := picture.Boxes[1]
+	graph := picture.Boxes[0]
 	ticks, highest := 0, 0.0
 	for _, box := range picture.Boxes {
 		switch {
-		case box.W != 1:
-		case box.Y > graph.Y+graph.H:
+		case box.Dx() != 1:
+		case box.Min.Y > graph.Max.Y:
 			ticks++
 		default:
-			highest = max(highest, box.H/graph.H)
+			highest = max(highest, float64(box.Dy())/float64(graph.Dy()))
 		}
 	}
 	testkit.Equal(t, "ticks after the first frame", ticks, 20)
-	testkit.Equal(t, "range", figure(picture, "headroom, arrivals"), "0 to 100 ms")
+	testkit.Equal(t, "range", figure(picture, "headroom"), "0 to 100 ms")
 	testkit.Near(t, "highest headroom, of the range", highest, 0.7, 0.01)
+}
+
+func TestAViewAheadOfTheNewestSnapshotHangsBelowZero(t *testing.T) {
+	picture := next(netclient.Stats{Snapshots: 1, Headroom: -75 * ms})
+	testkit.Equal(t, "range", figure(picture, "headroom"), "-100 ms to 50 ms")
+	graph, bar := picture.Boxes[0], picture.Boxes[1]
+	testkit.Equal(t, "top of the bar", bar.Min.Y, graph.Min.Y+graph.Dy()/3)
+	testkit.Equal(t, "length of the bar", bar.Dy(), graph.Dy()/2)
 }

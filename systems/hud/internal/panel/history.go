@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	columns    = 228
+	columns    = 200
 	columnTime = time.Second / 60
 )
 
@@ -82,13 +82,18 @@ func (h *history) excuse(n int) {
 	}
 }
 
-// ceiling is a round figure that no headroom exceeds.
-func (h *history) ceiling() time.Duration {
-	top := 50 * time.Millisecond
+// bounds are round figures that the headroom lies between, unless it is out by
+// seconds. It is negative where the picture is guessed.
+func (h *history) bounds() (low, high time.Duration) {
+	const step, most = 50 * time.Millisecond, 10 * time.Second
+	high = step
 	for _, c := range &h.columns {
-		for c.headroom > top && top < time.Minute {
-			top *= 2
+		for c.headroom > high && high < most {
+			high *= 2
+		}
+		for c.headroom < low && low > -most {
+			low = min(2*low, -step)
 		}
 	}
-	return top
+	return low, high
 }

@@ -1,10 +1,9 @@
-// Package panel lays the HUD out as boxes and labels. It is apart from package
-// hud because Ebitengine cannot be imported without a display.
+// Package panel lays the HUD out and paints it. It is apart from package hud
+// because Ebitengine cannot be imported without a display.
 package panel
 
 import (
-	"fmt"
-	"strconv"
+	"image"
 	"time"
 
 	"github.com/netlerp/netlerp/netclient"
@@ -13,93 +12,92 @@ import (
 
 // Frame is all that is known of one frame.
 type Frame struct {
-	Now               time.Time
-	Stats             netclient.Stats
-	Ring              systems.Ring // empty if there is no entity to show
-	RoundTrip, Rewind time.Duration
+	Screen  Screen
+	Compact bool
+
+	Now     time.Time
+	Stats   netclient.Stats
+	Silence time.Duration // since the last snapshot came
+	Ring    systems.Ring  // empty if there is no entity to show
+
+	RoundTrip, Rewind        time.Duration
+	BytesSent, BytesReceived uint64
 }
 
 // Panel makes a picture of each frame. Its zero value is ready.
 type Panel struct {
-	picture   Picture
-	history   history
-	predicted bool // a predictor has shown itself in the figures
+	picture  Picture
+	history  history
+	up, down meter
+
+	// Once a feature has shown itself in the figures, its rows stay.
+	predicts, guesses bool
 }
 
 // Next takes a frame and returns its picture, which is good until the next call.
+// A screen with no room for the full form gets the compact one.
 func (p *Panel) Next(f Frame) *Picture {
 	p.history.add(f.Now, f.Stats)
-	p.predicted = p.predicted || f.Stats.PendingInputs > 0 || f.Stats.Corrections > 0
+	p.up.add(f.Now, f.BytesSent)
+	p.down.add(f.Now, f.BytesReceived)
+	p.predicts = p.predicts || f.Stats.PendingInputs > 0 || f.Stats.Corrections > 0
+	p.guesses = p.guesses || f.Stats.Guessed > 0 || f.Stats.GuessError > 0
 
 	picture := &p.picture
-	picture.Boxes, picture.Labels = picture.Boxes[:0], picture.Labels[:0]
-	picture.box(margin, margin, inner+2*padding, 0, backdrop)
-	y := picture.figures(left-2, p.figures(f))
-	y = picture.graph(y+padding/2, &p.history)
-	y = picture.stalls(y+padding/2, f.Stats)
-	y = picture.ring(y+padding/2, f.Ring)
-	picture.Boxes[0].H = y + padding - margin
+	picture.clear(f.Screen)
+	if f.Compact || !f.Screen.holds(picture.largest()) {
+		picture.oneLine(f, p.briefFigures(f))
+		return picture
+	}
+	y := picture.columns(picture.padding, p.figures(f))
+	y = picture.graph(y, &p.history, f.alarm())
+	y = picture.stalls(y, f.Stats)
+	y = picture.ring(y, f.Ring)
+	picture.Size = image.Pt(picture.inner+2*picture.padding, y+picture.padding/2)
 	return picture
 }
 
-type figure struct{ name, value string }
-
-// unknown stands for a figure that has not been measured yet.
-const unknown = "-"
-
-func (p *Panel) figures(f Frame) []figure {
-	s := f.Stats
-	list := []figure{
-		{"delay", millis(s.Delay)}, {"target", millis(s.Target)},
-		{"jitter", millis(s.Jitter)}, {"loss", fmt.Sprintf("%.1f%%", 100*s.Loss)},
-		{"rate", fmt.Sprintf("%.0f Hz", 1/s.Interval.Seconds())}, {"speed", fmt.Sprintf("%.2fx", min(s.Speed, 999))},
-	}
-	if s.Interval == 0 {
-		for i := range list {
-			list[i].value = unknown
-		}
-	}
-	list = append(list, figure{"late", count(s.Late)}, figure{"entities", count(s.Entities)})
-	if p.predicted {
-		list = append(list, figure{"pending", count(s.PendingInputs)}, figure{"corrections", count(s.Corrections)})
-	}
-	if f.RoundTrip != 0 {
-		list = append(list, figure{"round trip", millis(f.RoundTrip)})
-	}
-	if f.Rewind != 0 {
-		list = append(list, figure{"rewind", millis(f.Rewind)})
-	}
-	return list
+// Button returns the picture that stands for a hidden HUD.
+func Button(screen Screen) *Picture {
+	p := new(Picture)
+	p.clear(screen)
+	p.endLine(p.label(p.padding, p.padding, "net", dim))
+	return p
 }
 
-// figures lays a list out in two columns. Like each part of the picture, it
-// takes the y of its top and returns that of its bottom.
-func (p *Picture) figures(y float64, list []figure) float64 {
-	const gutter = 2 * letter
-	const column = (inner - gutter) / 2
+// columns lays figures out in two columns. Like each part of the full form, it
+// takes the y of its top and returns that of the next part.
+func (p *Picture) columns(y int, list []figure) int {
 	for i, f := range list {
-		x, y := left+float64(i%2)*(column+gutter), y+float64(i/2)*line
-		p.label(x, y, f.name, dim)
-		p.labelTo(x+column, y, f.value, bright)
+		left, right := p.padding, p.padding+p.inner/2
+		if i%2 == 1 {
+			left, right = p.padding+p.inner*55/100, p.padding+p.inner
+		}
+		p.label(left, y+i/2*p.line, f.name, dim)
+		p.labelTo(right, y+i/2*p.line, f.value, bright)
 	}
-	return y + float64((len(list)+1)/2)*line
+	return y + (len(list)+1)/2*p.line
 }
 
-// millis writes a duration in at most seven letters.
-func millis(d time.Duration) string {
-	if d.Abs() >= 999*time.Millisecond {
-		return fmt.Sprintf("%.3g s", max(-99, min(d.Seconds(), 999)))
+// oneLine lays out as many figures as the screen has room for, or else the alarm.
+func (p *Picture) oneLine(f Frame, list []figure) {
+	if alarm := f.alarm(); alarm != "" {
+		p.endLine(p.label(p.padding, p.padding, alarm, red))
+		return
 	}
-	return fmt.Sprintf("%d ms", d.Round(time.Millisecond).Milliseconds())
+	end := -p.padding
+	for i, figure := range list {
+		// Each value has room for its usual width, so that the line keeps still.
+		x := end + 2*p.padding
+		next := x + p.width(figure.name+" ") + 1 + max(p.width(figure.value), p.width(figure.usual))
+		if i > 0 && (next+2*p.padding)*p.Scale > f.Screen.Size.X {
+			break
+		}
+		p.label(p.label(x, p.padding, figure.name+" ", dim)+1, p.padding, figure.value, bright)
+		end = next
+	}
+	p.endLine(end)
 }
 
-// count writes a number in at most four letters.
-func count(n int) string {
-	switch {
-	case n < 1e4:
-		return strconv.Itoa(n)
-	case n < 1e6:
-		return strconv.Itoa(n/1e3) + "k"
-	}
-	return strconv.Itoa(min(n/1e6, 999)) + "M"
-}
+// endLine sizes a picture of one line, whose text ends at x.
+func (p *Picture) endLine(x int) { p.Size = image.Pt(x+p.padding, p.height+2*p.padding) }

@@ -2,12 +2,10 @@ package panel_test
 
 import (
 	"image"
-	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
-
-	"pgregory.net/rapid"
 
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/netclient"
@@ -16,6 +14,26 @@ import (
 )
 
 const ms = time.Millisecond
+
+var window = panel.Screen{Size: image.Pt(1280, 720), Density: 1}
+
+// busy is a frame that has every figure.
+func busy(screen panel.Screen) panel.Frame {
+	return panel.Frame{
+		Screen: screen,
+		Stats: netclient.Stats{
+			Delay: 83400 * time.Microsecond, Target: 1500 * ms, Jitter: 12 * ms, Loss: 0.081, Late: 12345, Snapshots: 1,
+			Interval: time.Second / 30, Speed: 1.049, Entities: 9, PendingInputs: 6, Corrections: 2, CorrectionSize: 3.44,
+			Guessed: 0.62, GuessError: 0.257, StallsLost: 1, StallsLate: 2, StallsHitch: 4,
+		},
+		Ring:      systems.Ring{ID: 7, View: 1075 * ms, Times: [8]time.Duration{1000 * ms, 1050 * ms, 1150 * ms}, Len: 3},
+		RoundTrip: 64 * ms, Rewind: 150 * ms, BytesSent: 1, BytesReceived: 1,
+	}
+}
+
+func next(stats netclient.Stats) *panel.Picture {
+	return new(panel.Panel).Next(panel.Frame{Screen: window, Stats: stats})
+}
 
 func find(p *panel.Picture, text string) int {
 	return slices.IndexFunc(p.Labels, func(l panel.Label) bool { return l.Text == text })
@@ -29,104 +47,109 @@ func figure(p *panel.Picture, name string) string {
 	return ""
 }
 
+func words(labels []panel.Label) string {
+	var texts []string
+	for _, label := range labels {
+		texts = append(texts, strings.TrimSpace(label.Text))
+	}
+	return strings.Join(texts, " ")
+}
+
 func TestFiguresAreTheClients(t *testing.T) {
-	picture := new(panel.Panel).Next(panel.Frame{
-		Stats: netclient.Stats{
-			Delay: 83400 * time.Microsecond, Target: 1500 * ms, Jitter: 12 * ms, Loss: 0.081, Late: 12345,
-			Interval: time.Second / 30, Speed: 1.049, Entities: 9, PendingInputs: 6, Corrections: 2,
-		},
-		RoundTrip: 64 * ms, Rewind: 150 * ms,
-	})
+	picture := new(panel.Panel).Next(busy(window))
 	for name, want := range map[string]string{
 		"delay": "83 ms", "target": "1.5 s", "jitter": "12 ms", "loss": "8.1%", "late": "12k", "rate": "30 Hz",
-		"speed": "1.05x", "entities": "9", "pending": "6", "corrections": "2", "round trip": "64 ms", "rewind": "150 ms",
+		"speed": "1.05x", "entities": "9", "pending": "6", "corrected": "2", "last by": "3.4",
+		"guessed": "62%", "off by": "0.26", "ping": "64 ms", "rewind": "150 ms",
 	} {
 		testkit.Equal(t, name, figure(picture, name), want)
 	}
 }
 
 func TestWhatIsNotMeasuredIsNotShown(t *testing.T) {
-	picture := new(panel.Panel).Next(panel.Frame{})
-	for name, want := range map[string]string{
-		"delay": "-", "jitter": "-", "loss": "-", "rate": "-", "pending": "", "corrections": "", "round trip": "", "rewind": "",
-	} {
-		testkit.Equal(t, name, figure(picture, name), want)
+	picture := next(netclient.Stats{})
+	for _, name := range []string{"delay", "jitter", "loss", "rate"} {
+		testkit.Equal(t, name, figure(picture, name), "-")
 	}
+	for _, name := range []string{"pending", "corrected", "last by", "guessed", "ping", "rewind", "down", "up"} {
+		testkit.Equal(t, name, figure(picture, name), "")
+	}
+	testkit.Equal(t, "says that nothing has come", find(picture, "no snapshots yet") >= 0, true)
 }
 
-func TestAPredictorsFiguresStayWhenNothingIsPending(t *testing.T) {
+func TestSilenceIsSaidAndLeavesNoStaleFigures(t *testing.T) {
+	frame := busy(window)
+	frame.Silence = 20400 * ms
+	picture := new(panel.Panel).Next(frame)
+	testkit.Equal(t, "says so", find(picture, "no snapshots for 20 s") >= 0, true)
+	for _, name := range []string{"delay", "target", "jitter", "loss", "rate", "speed", "guessed", "ping"} {
+		testkit.Equal(t, name, figure(picture, name), "-")
+	}
+	frame.Compact = true
+	testkit.Equal(t, "the compact form", words(new(panel.Panel).Next(frame).Labels), "no snapshots for 20 s")
+}
+
+func TestASlowSenderIsNotTakenForSilent(t *testing.T) {
+	frame := busy(window)
+	frame.Stats.Interval, frame.Silence = 2*time.Second, 3*time.Second
+	testkit.Equal(t, "rate", figure(new(panel.Panel).Next(frame), "rate"), "0.5 Hz")
+}
+
+func TestAFeaturesFiguresStayWhenTheyFallToZero(t *testing.T) {
 	var p panel.Panel
-	p.Next(panel.Frame{Stats: netclient.Stats{PendingInputs: 1}})
-	testkit.Equal(t, "pending", figure(p.Next(panel.Frame{}), "pending"), "0")
+	frame := busy(window)
+	p.Next(frame)
+	frame.Stats = netclient.Stats{Snapshots: 2, Interval: 50 * ms}
+	picture := p.Next(frame)
+	testkit.Equal(t, "pending", figure(picture, "pending"), "0")
+	testkit.Equal(t, "guessed", figure(picture, "guessed"), "0.0%")
+}
+
+func TestTotalsOfBytesAreShownAsRates(t *testing.T) {
+	var p panel.Panel
+	var clock testkit.Clock
+	frame := panel.Frame{Screen: window, BytesReceived: 1e9}
+	after := func(length time.Duration, down, up uint64) string {
+		var picture *panel.Picture
+		for range length / (10 * ms) {
+			clock.Elapsed += 10 * ms
+			frame.Now, frame.BytesReceived, frame.BytesSent = clock.Now(), frame.BytesReceived+down/100, frame.BytesSent+up/100
+			picture = p.Next(frame)
+		}
+		return figure(picture, "down") + " " + figure(picture, "up")
+	}
+	testkit.Equal(t, "at first", after(500*ms, 4200, 300), "- -")
+	testkit.Equal(t, "steady", after(time.Second, 4200, 300), "4.2 kB/s 0.3 kB/s")
+	frame.BytesReceived, frame.BytesSent = 0, 0
+	testkit.Equal(t, "just after the totals begin again", after(900*ms, 4200, 300), "4.2 kB/s 0.3 kB/s")
+	testkit.Equal(t, "stopped", after(3*time.Second, 0, 0), "0 kB/s 0 kB/s")
+}
+
+func TestTheCompactFormIsOneLineOfWhatFits(t *testing.T) {
+	for width, want := range map[int]string{
+		320: "delay 83 ms loss 8.1% stalls 7 ping 64 ms guessed 62%",
+		128: "delay 83 ms loss 8.1% stalls 7",
+		64:  "delay 83 ms",
+	} {
+		frame := busy(panel.Screen{Size: image.Pt(width, 180)})
+		frame.Compact = width > 64 // which has no room for the full form
+		picture := new(panel.Panel).Next(frame)
+		testkit.Equal(t, "text", words(picture.Labels), want)
+		testkit.Equal(t, "height", picture.Size.Y, 9)
+	}
 }
 
 func TestThePlayheadLiesAmongTheSamples(t *testing.T) {
-	ring := systems.Ring{ID: 7, Times: [8]time.Duration{1000 * ms, 1050 * ms, 1150 * ms}, Len: 3}
+	frame := busy(window)
+	picture := new(panel.Panel).Next(frame)
+	testkit.Equal(t, "labels", words(picture.Labels[len(picture.Labels)-4:]), "entity 7 75 25 75")
+
 	for view, want := range map[time.Duration]float64{900 * ms: 0, 1025 * ms: 0.5, 1075 * ms: 1.25, 1150 * ms: 2, 1900 * ms: 2} {
-		ring.View = view
-		picture := new(panel.Panel).Next(panel.Frame{Ring: ring})
-		boxes := picture.Boxes[len(picture.Boxes)-10:] // eight slots, and the playhead's two marks
-		centre := func(b panel.Box) float64 { return b.X + b.W/2 }
-		testkit.Near(t, "slots to the playhead", (centre(boxes[8])-centre(boxes[0]))/(boxes[1].X-boxes[0].X), want, 1e-9)
-	}
-
-	ring.View = 1075 * ms
-	picture := new(panel.Panel).Next(panel.Frame{Ring: ring})
-	var texts []string
-	for _, label := range picture.Labels[len(picture.Labels)-4:] {
-		texts = append(texts, label.Text)
-	}
-	if want := []string{"75", "25", "75", "samples of entity 7"}; !slices.Equal(texts, want) {
-		t.Errorf("labels = %q, want %q", texts, want)
-	}
-}
-
-func TestNoFigureOverflowsOrOverlaps(t *testing.T) {
-	testkit.Check(t, func(t *rapid.T) {
-		duration := func() time.Duration { return time.Duration(rapid.Int64Range(-1<<61, 1<<61).Draw(t, "duration")) }
-		count := func() int { return rapid.IntRange(0, math.MaxInt32).Draw(t, "count") }
-		picture := new(panel.Panel).Next(panel.Frame{
-			Stats: netclient.Stats{
-				Delay: duration(), Target: duration(), Jitter: duration(), Headroom: duration(), Interval: duration().Abs(),
-				Loss: rapid.Float64Range(0, 1).Draw(t, "loss"), Speed: rapid.Float64Range(0, 1e9).Draw(t, "speed"),
-				Late: count(), Entities: count(), PendingInputs: count(), Corrections: count(),
-				StallsLost: count(), StallsLate: count(), StallsHitch: count(),
-			},
-			Ring:      systems.Ring{ID: math.MaxUint64, View: duration(), Times: [8]time.Duration{0, 1, 2, 3, 4, 5, 6, 7}, Len: 8},
-			RoundTrip: duration(), Rewind: duration(),
-		})
-		backdrop := picture.Boxes[0]
-		if backdrop.X+backdrop.W > panel.Width || backdrop.Y+backdrop.H > panel.Height {
-			t.Fatalf("the backdrop is %+v", backdrop)
-		}
-		end := func(l panel.Label) float64 { return l.X + 0.6*panel.FontSize*float64(len(l.Text)) }
-		for i, label := range picture.Labels {
-			if label.X < backdrop.X || end(label) > backdrop.X+backdrop.W {
-				t.Fatalf("%q overflows", label.Text)
-			}
-			if before := picture.Labels[max(i-1, 0)]; i > 0 && before.Y == label.Y && end(before) > label.X {
-				t.Fatalf("%q overlaps %q", before.Text, label.Text)
-			}
-		}
-		for _, box := range picture.Boxes {
-			if box.Y < backdrop.Y || box.Y+box.H > backdrop.Y+backdrop.H {
-				t.Fatalf("%+v overflows", box)
-			}
-		}
-	})
-}
-
-func TestTheScaleSuitsTheScreen(t *testing.T) {
-	for name, c := range map[string]struct {
-		screen        image.Point
-		density, want float64
-	}{
-		"a small screen, enlarged":   {image.Pt(640, 360), 0.5, 1},
-		"an ordinary window":         {image.Pt(1280, 720), 1, 1.2},
-		"a high-DPI window":          {image.Pt(1600, 900), 2, 2.4},
-		"a 4K screen with no zoom":   {image.Pt(3840, 2160), 1, 3.6},
-		"a screen with too few rows": {image.Pt(320, 180), 1, 0.7},
-	} {
-		testkit.Near(t, name, panel.Scale(c.screen, c.density), c.want, 1e-9)
+		frame.Ring.View = view
+		picture := new(panel.Panel).Next(frame)
+		boxes := picture.Boxes[len(picture.Boxes)-9:] // eight slots, and the playhead's mark
+		centre := func(i int) float64 { return float64(boxes[i].Min.X+boxes[i].Max.X) / 2 }
+		slot := centre(1) - centre(0)
+		testkit.Near(t, "pixels to the playhead", centre(8)-centre(0), want*slot, 1)
 	}
 }

@@ -3,77 +3,98 @@ package panel
 import (
 	"image"
 	"image/color"
-	"math"
+	"image/draw"
 )
 
-// The picture's units are pixels at a scale of 1.
-const (
-	// FontSize is that of a monospaced font whose letters are 0.6 of it wide.
-	FontSize = 10
-	// Width is the most that a picture takes across, with its margin.
-	Width = 2*left + inner
-	// Height is the most that it takes down.
-	Height = 240
-
-	letter  = 0.6 * FontSize
-	line    = 13
-	margin  = 10
-	padding = 8
-	left    = margin + padding
-	inner   = columns // the width inside the padding
-)
-
-// The colours, with alpha premultiplied.
+// The colours, with alpha premultiplied. The game shows through all but text and thin marks.
 var (
-	backdrop = color.RGBA{9, 12, 22, 232}
-	well     = color.RGBA{26, 33, 52, 255}
-	dim      = color.RGBA{146, 160, 188, 255}
-	bright   = color.RGBA{240, 244, 255, 255}
+	backdrop = color.RGBA{5, 7, 14, 150}
+	well     = color.RGBA{22, 28, 46, 170}
+	shadow   = color.RGBA{4, 6, 12, 220}
+	deepTeal = color.RGBA{18, 80, 80, 190}
+	deepBlue = color.RGBA{30, 58, 120, 190}
+	dim      = color.RGBA{184, 196, 220, 255}
+	bright   = color.RGBA{255, 255, 255, 255}
 	teal     = color.RGBA{64, 214, 186, 255}
-	deepTeal = color.RGBA{28, 104, 104, 255}
-	red      = color.RGBA{255, 96, 110, 255}
+	blue     = color.RGBA{120, 176, 255, 255}
+	red      = color.RGBA{255, 120, 130, 255}
 	amber    = color.RGBA{255, 196, 80, 255}
-	violet   = color.RGBA{186, 146, 255, 255}
+	violet   = color.RGBA{200, 166, 255, 255}
 )
 
-// Picture is what to draw: the boxes in order, and then the labels.
+// Picture is what to draw on the backdrop: the boxes in order, and then the labels.
 type Picture struct {
+	Size   image.Point
+	Scale  int // how many of the screen's pixels each of the picture's is to take
 	Boxes  []Box
 	Labels []Label
+
+	*style
 }
 
-// Box is a filled rectangle.
+// Box is a filled rectangle, which replaces what is under it.
 type Box struct {
-	X, Y, W, H float64
-	Color      color.RGBA
+	image.Rectangle
+	Color color.RGBA
 }
 
-// Label is a line of text, placed by its top left corner.
+// Label is a line of text, with the bounds of its capitals.
 type Label struct {
-	X, Y  float64
+	image.Rectangle
 	Text  string
 	Color color.RGBA
 }
 
-// Scale is how many pixels a unit takes on a screen of that size, which has
-// density pixels to a device-independent one. The picture always fits.
-func Scale(screen image.Point, density float64) float64 {
-	w, h := float64(screen.X), float64(screen.Y)
-	legible, fitting := max(1, 1.2*density, h/600), min(w/Width, h/Height)
-	return min(math.Round(legible*FontSize), math.Floor(fitting*FontSize)) / FontSize // letters of whole pixels
+// Margin is the room to leave between the picture and the screen's edges, in the screen's pixels.
+func (p *Picture) Margin() int { return p.padding / 2 * p.Scale }
+
+// Paint draws the picture on an image of its size.
+func (p *Picture) Paint(dst *image.RGBA) {
+	ink := new(image.Uniform)
+	ink.C = &backdrop
+	draw.Draw(dst, dst.Rect, ink, image.Point{}, draw.Src)
+	for i := range p.Boxes {
+		ink.C = &p.Boxes[i].Color
+		draw.Draw(dst, p.Boxes[i].Rectangle, ink, image.Point{}, draw.Src)
+	}
+	for i, label := range p.Labels {
+		ink.C = &shadow // which keeps the text legible over a bright game
+		p.write(dst, label.Text, label.Min.Add(image.Pt(1, 1)), ink)
+		ink.C = &p.Labels[i].Color
+		p.write(dst, label.Text, label.Min, ink)
+	}
 }
 
-func (p *Picture) box(x, y, w, h float64, c color.RGBA) {
-	p.Boxes = append(p.Boxes, Box{x, y, w, h, c})
+func (p *Picture) write(dst *image.RGBA, text string, at image.Point, ink image.Image) {
+	for _, r := range text {
+		glyph := p.glyphs[r]
+		draw.DrawMask(dst, image.Rectangle{at, at.Add(glyph.Rect.Size())}, ink, image.Point{}, glyph, glyph.Rect.Min, draw.Over)
+		at.X += glyph.Rect.Dx() + 1
+	}
 }
 
-func (p *Picture) label(x, y float64, text string, c color.RGBA) {
-	p.Labels = append(p.Labels, Label{x, y, text, c})
+func (p *Picture) clear(screen Screen) {
+	p.Boxes, p.Labels = p.Boxes[:0], p.Labels[:0]
+	p.style, p.Scale = screen.style()
+}
+
+func (p *Picture) box(x, y, w, h int, c color.RGBA) {
+	p.Boxes = append(p.Boxes, Box{image.Rect(x, y, x+w, y+h), c})
+}
+
+// label adds a label that starts at x, and returns where it ends.
+func (p *Picture) label(x, y int, text string, c color.RGBA) int {
+	end := x + p.width(text)
+	p.Labels = append(p.Labels, Label{image.Rect(x, y, end, y+p.height), text, c})
+	return end
 }
 
 // labelTo adds a label that ends at x.
-func (p *Picture) labelTo(x, y float64, text string, c color.RGBA) {
-	p.label(x-width(text), y, text, c)
+func (p *Picture) labelTo(x, y int, text string, c color.RGBA) {
+	p.label(x-p.width(text), y, text, c)
 }
 
-func width(ascii string) float64 { return letter * float64(len(ascii)) }
+// labelAround adds a label whose middle is at x.
+func (p *Picture) labelAround(x, y int, text string, c color.RGBA) {
+	p.label(x-p.width(text)/2, y, text, c)
+}

@@ -1,45 +1,41 @@
 package panel
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/netlerp/netlerp/components"
 	"github.com/netlerp/netlerp/systems"
 )
 
-const (
-	slotWidth  = float64(inner) / components.Capacity
-	slotHeight = 15
-	overhang   = 4 // of the playhead, above and below the slots
-)
-
 // ring shows an entity's slots, oldest first, and the playhead among them.
-func (p *Picture) ring(y float64, r systems.Ring) float64 {
-	top := y + line + overhang
+func (p *Picture) ring(y int, r systems.Ring) int {
+	if r.Len == 0 {
+		p.label(p.padding, y, "no remote entity", dim)
+	} else {
+		p.label(p.padding, y, "entity "+strconv.FormatUint(uint64(r.ID), 10), dim)
+	}
+	top, inset := y+p.line, p.padding/2
+	width, height := p.inner/components.Capacity, p.height+2*inset
 	times := r.Times[:r.Len]
 	passed, _ := slices.BinarySearch(times, r.View+1)
 	for i := range components.Capacity {
-		x, fill, ink := left+float64(i)*slotWidth, well, dim
+		x, fill, ink := p.padding+i*width, well, dim
 		if i < r.Len && (i == passed-1 || i == passed) {
 			fill, ink = deepTeal, bright
 		}
-		p.box(x, top, slotWidth-1, slotHeight, fill)
+		p.box(x, top, width-1, height, fill)
 		if i < r.Len {
-			offset := fmt.Sprint(min((times[i] - r.View).Abs().Milliseconds(), 9999))
-			p.label(x+(slotWidth-1-width(offset))/2, top+2, offset, ink)
+			offset := min((times[i] - r.View).Abs().Milliseconds(), 999)
+			p.labelAround(x+(width-1)/2, top+inset, strconv.FormatInt(offset, 10), ink)
 		}
 	}
-	if r.Len == 0 {
-		p.label(left, y, "no remote entity", dim)
-		return top + slotHeight + overhang
+	if r.Len > 0 {
+		x := p.padding + int((position(times, passed, r.View)+0.5)*float64(width))
+		p.box(x-inset, top+height, 2*inset, inset, bright)
 	}
-	p.label(left, y, fmt.Sprintf("samples of entity %d", r.ID), dim)
-	x := left + (position(times, passed, r.View)+0.5)*slotWidth
-	p.box(x-2, top-overhang, 3, overhang+1, bright)
-	p.box(x-2, top+slotHeight-1, 3, overhang+1, bright)
-	return top + slotHeight + overhang
+	return top + height + inset
 }
 
 // position is where view lies among times, in slots, having passed so many of them.

@@ -1,0 +1,86 @@
+package panel
+
+import (
+	"fmt"
+	"time"
+)
+
+type figure struct {
+	name, value string
+	usual       string // a value as wide as most, in the compact form
+}
+
+// unknown stands for a figure that has no measurement behind it.
+const unknown = "-"
+
+// alarm says that nothing is arriving, or is empty.
+func (f Frame) alarm() string {
+	switch {
+	case f.Stats.Snapshots == 0:
+		return "no snapshots yet"
+	case f.Silence > max(time.Second, 3*f.Stats.Interval):
+		return "no snapshots for " + span(f.Silence.Truncate(time.Second))
+	}
+	return ""
+}
+
+// measured returns a figure of the link, unless nothing is arriving to measure it by.
+func (f Frame) measured(value string) string {
+	if f.Stats.Interval == 0 || f.alarm() != "" {
+		return unknown
+	}
+	return value
+}
+
+// figures are those of the full form. Pairs come first, so that each keeps to its row.
+func (p *Panel) figures(f Frame) (list []figure) {
+	add := func(name, value string) { list = append(list, figure{name: name, value: value}) }
+	s := f.Stats
+	add("delay", f.measured(span(s.Delay)))
+	add("target", f.measured(span(s.Target)))
+	add("jitter", f.measured(span(s.Jitter)))
+	add("loss", f.measured(percent(s.Loss)))
+	add("rate", f.measured(number(1/s.Interval.Seconds())+" Hz"))
+	add("speed", f.measured(fmt.Sprintf("%.2fx", min(s.Speed, 99))))
+	add("late", count(s.Late))
+	add("entities", count(s.Entities))
+	if p.guesses {
+		add("guessed", f.measured(percent(s.Guessed)))
+		add("off by", f.measured(number(s.GuessError)))
+	}
+	if f.BytesReceived > 0 || f.BytesSent > 0 {
+		add("down", p.down.String())
+		add("up", p.up.String())
+	}
+	if p.predicts {
+		add("corrected", count(s.Corrections))
+		if s.CorrectionSize > 0 {
+			add("last by", number(s.CorrectionSize))
+		}
+		add("pending", count(s.PendingInputs))
+	}
+	if f.RoundTrip > 0 {
+		add("ping", f.measured(span(f.RoundTrip)))
+	}
+	if f.Rewind > 0 {
+		add("rewind", span(f.Rewind))
+	}
+	return list
+}
+
+// briefFigures are those of the compact form, the most telling first.
+func (p *Panel) briefFigures(f Frame) []figure {
+	s := f.Stats
+	list := []figure{
+		{"delay", f.measured(span(s.Delay)), "000 ms"},
+		{"loss", f.measured(percent(s.Loss)), "0.0%"},
+		{"stalls", count(s.StallsLost + s.StallsLate + s.StallsHitch), "00"},
+	}
+	if f.RoundTrip > 0 {
+		list = append(list, figure{"ping", span(f.RoundTrip), "000 ms"})
+	}
+	if p.guesses {
+		list = append(list, figure{"guessed", percent(s.Guessed), "100%"})
+	}
+	return list
+}
