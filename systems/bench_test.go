@@ -72,6 +72,19 @@ func (c *crowd) ingest() {
 	c.sys.Network()
 }
 
+// ingestSingly is ingest for a server that sends a message for each entity.
+func (c *crowd) ingestSingly() {
+	c.clock.Elapsed += benchInterval
+	for i := range c.snapshot.Entities {
+		one := netclient.Snapshot[vec]{Time: c.clock.Elapsed, Entities: c.snapshot.Entities[i : i+1], Partial: true}
+		if err := c.stream.Push(one); err != nil {
+			c.tb.Fatal(err)
+		}
+	}
+	c.client.Advance()
+	c.sys.Network()
+}
+
 func (c *crowd) render() {
 	c.clock.Elapsed++
 	c.sys.Render()
@@ -120,11 +133,12 @@ func crowds(b *testing.B, house, op func(*crowd)) {
 	})
 }
 
-func BenchmarkRender(b *testing.B)      { crowds(b, stored, (*crowd).render) }
-func BenchmarkIngest(b *testing.B)      { crowds(b, stored, (*crowd).ingest) }
-func BenchmarkFrame(b *testing.B)       { crowds(b, stored, (*crowd).frame) }
-func BenchmarkBoundRender(b *testing.B) { crowds(b, bound, (*crowd).render) }
-func BenchmarkBoundIngest(b *testing.B) { crowds(b, bound, (*crowd).ingest) }
+func BenchmarkRender(b *testing.B)       { crowds(b, stored, (*crowd).render) }
+func BenchmarkIngest(b *testing.B)       { crowds(b, stored, (*crowd).ingest) }
+func BenchmarkIngestSingly(b *testing.B) { crowds(b, stored, (*crowd).ingestSingly) }
+func BenchmarkFrame(b *testing.B)        { crowds(b, stored, (*crowd).frame) }
+func BenchmarkBoundRender(b *testing.B)  { crowds(b, bound, (*crowd).render) }
+func BenchmarkBoundIngest(b *testing.B)  { crowds(b, bound, (*crowd).ingest) }
 
 // ring is what a careful programmer would write by hand.
 type ring struct {

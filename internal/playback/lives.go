@@ -22,6 +22,7 @@ func (r *Reader[S]) readLives() {
 		}
 		anchor := q.anchor(k, current)
 		if len(cursors) > 0 && cursors[0].id == k.id {
+			cursors[0].seen = max(cursors[0].seen, r.played.current)
 			r.settle(&cursors[0], k, anchor)
 			cursors = cursors[1:]
 		} else if first, found := q.firstShown(k, firstUnplayed, current, anchor); found {

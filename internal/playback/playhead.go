@@ -37,12 +37,12 @@ type playhead struct {
 // position names a state of the queue and its playhead. While it stays the
 // same, no entity comes, goes or needs a sample.
 type position struct {
-	epoch, version int
-	current        time.Duration // the last stamp that the playhead has reached
+	epoch, version, moves int
+	current               time.Duration // the last stamp that the playhead has reached
 }
 
 func (q *Queue[S]) position() position {
-	p := position{q.epoch, q.version, -never}
+	p := position{q.epoch, q.version, q.moves, -never}
 	if n := q.stamps.upTo(q.playhead.view); n > 0 {
 		p.current = q.stamps[n-1].time
 	}

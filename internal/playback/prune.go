@@ -58,8 +58,8 @@ func (q *Queue[S]) sweep() {
 				return false
 			}
 			delete(q.byID, k.id)
-			clear(k.entries)
-			*k = track[S]{entries: k.entries[:0]}
+			k.clear(&q.spare)
+			*k = track[S]{}
 			s.spare = append(s.spare, k)
 			return true
 		})
@@ -69,7 +69,7 @@ func (q *Queue[S]) sweep() {
 }
 
 // thin makes room in an overfull queue, and reports whether that cost a
-// snapshot that was yet to be drawn. The tracks follow when they fill up.
+// snapshot that was yet to be drawn. The tracks follow as they are added to.
 func (q *Queue[S]) thin() bool {
 	s := q.stamps
 	switch {
@@ -95,4 +95,23 @@ func (q *Queue[S]) dropOldest(n int) {
 		}
 	}
 	q.stamps = slices.Delete(q.stamps, 0, n)
+}
+
+// prune drops those of a track's entries that hold at none of the stamps.
+func (q *Queue[S]) prune(k *track[S]) {
+	stamps := q.stamps
+	for k.length > 1 && k.first.after.time <= stamps[0].time {
+		k.drop(k.first, &q.spare)
+	}
+	if k.length <= 2*len(stamps) { // the slack spreads the cost of a whole pass
+		return
+	}
+	for e := k.first.after; e != nil; e = e.after {
+		for len(stamps) > 0 && stamps[0].time < e.before.time {
+			stamps = stamps[1:]
+		}
+		if len(stamps) > 0 && stamps[0].time >= e.time {
+			k.drop(e.before, &q.spare)
+		}
+	}
 }

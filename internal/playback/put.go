@@ -22,6 +22,7 @@ func (q *Queue[S]) Put(s Snapshot[S]) (Outcome, error) {
 	}
 
 	q.version++
+	q.livesChanged = known && q.stamps[i].time <= q.served // it may overrule a life that has been played
 	q.partials = q.partials || s.Partial
 	if !known {
 		q.addStamp(i, s)
@@ -30,6 +31,9 @@ func (q *Queue[S]) Put(s Snapshot[S]) (Outcome, error) {
 	news := q.file(s, q.stamps[max(i-1, 0)].time)
 	if !s.Partial {
 		q.removeUnlisted(s)
+	}
+	if !q.livesChanged {
+		q.moves++
 	}
 	q.sweepIfDue(1 + len(s.Records) + len(s.Removed))
 	switch {
@@ -67,16 +71,18 @@ func (q *Queue[S]) file(s Snapshot[S], before time.Duration) (news bool) {
 		if q.config.Sparse && k.alive() && k.newest() < s.Time {
 			k.turns.observe(before-k.newest(), s.Time)
 		}
-		q.edit(k, s.Time, func(e *entry[S]) {
-			news = news || !e.listed
-			e.listed, e.life, e.sentTeleports, e.ack, e.state = true, r.Life, r.Teleports, r.Ack, r.State
-		})
-		if nextFull != never {
+		e := q.open(k, s.Time)
+		news = news || !e.listed
+		e.listed, e.life, e.sentTeleports, e.ack, e.state = true, r.Life, r.Teleports, r.Ack, r.State
+		if q.close(k, e); nextFull != never {
 			q.removeIfUnlisted(k, nextFull)
 		}
 	}
 	for _, id := range s.Removed {
-		q.edit(q.track(id, 0), s.Time, func(e *entry[S]) { news, e.removed = news || !e.removed, true })
+		k := q.track(id, 0)
+		e := q.open(k, s.Time)
+		news, e.removed = news || !e.removed, true
+		q.close(k, e)
 	}
 	return news
 }
@@ -93,22 +99,30 @@ func (q *Queue[S]) removeUnlisted(s Snapshot[S]) {
 
 func (q *Queue[S]) removeIfUnlisted(k *track[S], full time.Duration) {
 	if e := k.at(full); e != nil && e.time < full {
-		q.edit(k, full, func(*entry[S]) {})
+		q.close(k, q.open(k, full))
 	}
 }
 
-// edit changes a track's entry for time t, and all that follows from it.
-func (q *Queue[S]) edit(k *track[S], t time.Duration, change func(*entry[S])) {
+// open returns a track's entry for time t, to be changed and then closed.
+func (q *Queue[S]) open(k *track[S], t time.Duration) *entry[S] {
 	if t <= q.served && (!q.config.Sparse || t <= k.newest()) {
 		k.revision = q.version
 	}
 	if k.alive() {
 		q.alive--
 	}
-	k.makeRoom(q.stamps)
-	i := k.open(t)
-	change(&k.entries[i])
-	if k.link(i, q.config.Teleported); k.alive() {
+	q.prune(k)
+	return k.open(t, &q.spare)
+}
+
+// close works out what follows from a changed entry.
+func (q *Queue[S]) close(k *track[S], changed *entry[S]) {
+	for e := changed; e != nil; e = e.after {
+		if e.derive(q.config.Teleported); e.gone || e.born == e.time || e != changed {
+			q.lastLifeChange, q.livesChanged = max(q.lastLifeChange, e.time), true
+		}
+	}
+	if k.alive() {
 		q.alive++
 	}
 }

@@ -29,20 +29,24 @@ type Queue[S any] struct {
 	horizon  time.Duration // of the last full snapshot that has left stamps
 	partials bool          // some snapshot has been partial
 
-	byID     map[ID]*track[S]
-	tracks   []*track[S] // by ID, unless unsorted
-	unsorted bool
-	alive    int // entities after the newest snapshot
-	sweeper  sweeper[S]
-	ids      []ID // scratch
+	byID         map[ID]*track[S]
+	tracks       []*track[S] // by ID, unless unsorted
+	unsorted     bool
+	alive        int // entities after the newest snapshot
+	spare        spareEntries[S]
+	sweeper      sweeper[S]
+	ids          []ID // scratch
+	livesChanged bool // by the snapshot being put
 
 	playhead playhead
 
 	// What readers compare, to know what they have missed:
-	epoch    int           // counts the calls of Clear
-	version  int           // counts every change
-	revision int           // the version at which all the rings last became out of date
-	served   time.Duration // the latest time that any ring has been given
+	epoch          int           // counts the calls of Clear
+	version        int           // counts every change
+	moves          int           // counts the changes that only moved entities on, and began or ended no life
+	lastLifeChange time.Duration // the latest time at which a life begins or ends
+	revision       int           // the version at which all the rings last became out of date
+	served         time.Duration // the latest time that any ring has been given
 }
 
 // NewQueue returns an empty queue.
@@ -66,11 +70,10 @@ func (q *Queue[S]) Clear() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.epoch++
-	q.stamps, q.horizon, q.served, q.alive = q.stamps[:0], -never, -never, 0
+	q.stamps, q.horizon, q.served, q.lastLifeChange, q.alive = q.stamps[:0], -never, -never, -never, 0
 	q.playhead = playhead{view: -never}
 	for _, k := range q.tracks {
-		clear(k.entries)
-		if k.entries = k.entries[:0]; !k.control.local() {
+		if k.clear(&q.spare); !k.control.local() {
 			k.control = remote[S]()
 		}
 	}
@@ -82,7 +85,7 @@ func (q *Queue[S]) Latest(id ID) (Record[S], bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if k := q.byID[id]; k != nil && k.alive() {
-		return k.record(k.at(never), q.knownUntil(k)), true
+		return k.record(k.last, q.knownUntil(k)), true
 	}
 	return Record[S]{}, false
 }

@@ -18,6 +18,7 @@ type Reader[S any] struct {
 
 	sampled position // at the last read
 	played  position // at the last frame
+	waiting bool     // some samples had no room in the rings
 	sampler sampler[S]
 }
 
@@ -80,10 +81,7 @@ func (r *Reader[S]) Restart() { r.sampled = position{} }
 func (r *Reader[S]) Samples() *Changes[S] {
 	r.queue.mu.Lock()
 	defer r.queue.mu.Unlock()
-	if now := r.begin(); now != r.sampled {
-		r.readSamples()
-		r.sampled = now
-	}
+	r.sampleIfDue(r.begin())
 	return &r.changes
 }
 
@@ -98,18 +96,32 @@ func (r *Reader[S]) Frame() *Changes[S] {
 	if q.config.Sparse {
 		r.followTurns()
 	}
-	if now != r.sampled || q.config.Sparse {
-		r.readSamples()
-	}
-	if now != r.played {
+	r.sampleIfDue(now)
+	if r.livesMayDiffer(now) {
 		r.readLives()
 	}
-	r.sampled, r.played = now, now
+	r.played = now
 	// A snapshot may have come since Advance, and is in this picture.
 	if q.playhead.span = q.span(); r.sampler.coasting {
 		q.playhead.span = Span{Time: q.playhead.view}
 	}
 	return &r.changes
+}
+
+// sampleIfDue reads samples if some have arrived, or the playhead has made room for those that waited.
+func (r *Reader[S]) sampleIfDue(now position) {
+	q := r.queue
+	if now.version != r.sampled.version || now.current != r.sampled.current && r.waiting || q.config.Sparse {
+		r.readSamples()
+		r.waiting = len(q.stamps)-q.stamps.upTo(now.current) > ahead || now.current == -never
+	}
+	r.sampled = now
+}
+
+// livesMayDiffer reports whether a life can have begun or ended since the last frame.
+func (r *Reader[S]) livesMayDiffer(now position) bool {
+	q, then := r.queue, r.played
+	return now.version-now.moves != then.version-then.moves || now != then && (q.lastLifeChange > then.current || then.current == -never)
 }
 
 func (r *Reader[S]) begin() position {
@@ -127,6 +139,7 @@ func (r *Reader[S]) eachCursor(visit func(i int, c *cursor[S], k *track[S])) {
 	tracks := r.queue.sorted()
 	for i := range r.cursors {
 		c := &r.cursors[i]
+		c.seen = max(c.seen, r.played.current)
 		for len(tracks) > 0 && tracks[0].id < c.id {
 			tracks = tracks[1:]
 		}

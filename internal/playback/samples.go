@@ -47,9 +47,14 @@ func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(compo
 		return true
 	}
 	if q.config.Sparse { // an entity has samples only where it was listed
-		end := min(k.upTo(max(q.playhead.view-c.motion.lag.behind, k.control.drawnFrom))+ahead, len(k.entries))
-		for i := max(k.upTo(c.appended), end-components.Capacity); i < end && offer(k.entries[i].time, &k.entries[i]); i++ {
-			continue
+		view, later := max(q.playhead.view-c.motion.lag.behind, k.control.drawnFrom), 0
+		for e := k.after(view); e != nil && e.time <= c.appended; e = e.after {
+			later++
+		}
+		for e := k.after(c.appended); e != nil && later < ahead && offer(e.time, e); e = e.after {
+			if e.time > view {
+				later++
+			}
 		}
 		return
 	}
