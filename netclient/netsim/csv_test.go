@@ -3,6 +3,7 @@ package netsim_test
 import (
 	"encoding/binary"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -153,6 +154,26 @@ func TestOversizedTracesAreRefused(t *testing.T) {
 	refused(t, err, "line 2: the line is over the limit of 64 KiB")
 	_, err = netsim.ReadTrace(strings.NewReader("send_ms,delay_ms\n" + strings.Repeat("1,\n", 1_000_001)))
 	refused(t, err, "line 1000002: the trace is over the limit of 1000000 rows")
+}
+
+func TestWideRowsCostMemoryInProportionToTheirText(t *testing.T) {
+	commas := strings.Repeat(",", 50_000)
+	for text, want := range map[string]string{
+		"send_ms,delay_ms\n0,1\n" + strings.Repeat("\"\n\""+commas, 40): "line 3: the row is over the limit of 65536 cells",
+		strings.Repeat("x"+commas+"x\n", 40):                            "line 1: want a header",
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := netsim.ReadTrace(strings.NewReader(text))
+		runtime.ReadMemStats(&after)
+		refused(t, err, want)
+		testkit.Near(t, "bytes allocated for each byte read", float64(after.TotalAlloc-before.TotalAlloc)/float64(len(text)), 0, 15)
+	}
+}
+
+func TestALongQuotedNoteIsNoWideRow(t *testing.T) {
+	note := strings.Repeat(strings.Repeat("a,", 20_000)+"\n", 5)
+	same(t, read(t, "PING of (my) router 2\nsend_ms,delay_ms,note\n0,1,\""+note+"\"\n10,2,\n"), netsim.Trace{{Delay: ms}, {Sent: 10 * ms, Delay: 2 * ms}})
 }
 
 func TestInvalidTraceIsNotWritten(t *testing.T) {

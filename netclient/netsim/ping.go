@@ -8,17 +8,24 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/table"
 )
 
-// pingSlack is how far out of order ping's rounding, or a nudge to the system
-// clock, may put two send times.
-const pingSlack = time.Second
+const (
+	// pingSlack is how far out of order ping's rounding, or a nudge to the system
+	// clock, may put two send times.
+	pingSlack = time.Second
+	day       = 24 * time.Hour
+)
 
 // pingLog gathers one run of ping. Its sequence numbers are unwrapped: they go
 // on counting where ping's return to zero.
 type pingLog struct {
 	replies     []reply
-	begun       bool // whether the log has ping's opening line
+	opened      bool // whether the log has ping's opening line
+	base        int  // if so, the number of the run's first request
+	numbered    bool // whether any request has been mentioned
 	first, last int  // the range of sequence numbers known to have been sent
 	newest      reply
 }
@@ -28,14 +35,6 @@ type reply struct {
 	seq, line int
 }
 
-func isPing(line string) bool {
-	return strings.Contains(line, "icmp_seq=") || opensPing(line)
-}
-
-func opensPing(line string) bool {
-	return strings.HasPrefix(line, "PING ") && strings.Contains(line, "bytes")
-}
-
 // readPing makes a probe of each request, with the round trip as its delay.
 // Send times start at zero.
 func readPing(text string) (Trace, error) {
@@ -43,54 +42,55 @@ func readPing(text string) (Trace, error) {
 	n := 0
 	for line := range strings.Lines(text) {
 		n++
-		if !strings.HasSuffix(line, "\n") && !strings.HasSuffix(strings.TrimSpace(line), "ms") {
+		if !strings.HasSuffix(line, "\n") && !strings.HasSuffix(strings.TrimSpace(line), "ms") && !totals.MatchString(line) {
 			break // cut off, as when ping is killed
 		}
 		if err := log.add(strings.TrimSpace(line), n); err != nil {
-			return nil, atLine(n, err)
+			return nil, table.AtLine(n, err)
 		}
 		if log.last-log.first >= maxProbes || len(log.replies) > maxProbes {
-			return nil, atLine(n, errTooManyRows)
+			return nil, table.AtLine(n, errTooManyRows)
 		}
 	}
 	return log.trace()
 }
 
 func (l *pingLog) add(line string, n int) error {
+	_, stamped := parseStamp(line)
 	switch {
-	case opensPing(line):
-		if l.last > 0 {
+	case stamped || strings.Contains(line, "icmp_seq") || replyFields.MatchString(line):
+		return l.addRequest(line, n)
+	case opening.MatchString(line):
+		if l.numbered {
 			return errors.New("a second run of ping starts here: keep one run in a file")
 		}
-		l.begun, l.first = true, 1
-	case strings.Contains(line, " packets transmitted"):
-		if sent, err := strconv.ParseInt(strings.Fields(line)[0], 10, 32); err == nil && l.begun {
-			l.last = max(l.last, int(sent))
+		l.opened, l.base = true, firstSequence(line)
+		l.first, l.last = l.base, l.base
+	case l.opened && totals.MatchString(line):
+		if sent, err := strconv.ParseInt(totals.FindStringSubmatch(line)[1], 10, 32); err == nil {
+			l.last = max(l.last, l.base+int(sent)-1)
 		}
-	case strings.Contains(line, "icmp_seq="):
-		return l.addRequest(line, n)
 	}
 	return nil
 }
 
 // addRequest takes a line about one request: its reply, an error, or "no answer yet".
 func (l *pingLog) addRequest(line string, n int) error {
-	_, rest, _ := strings.Cut(line, "icmp_seq=")
-	digits, rest, _ := strings.Cut(rest, " ")
-	wrapped, err := strconv.ParseUint(digits, 10, 16)
-	if err != nil {
-		return fmt.Errorf("icmp_seq %.40q is not a number from 0 to 65535", digits)
+	wrapped, found, err := parseSequence(line)
+	if !found {
+		return err
 	}
-	if !l.begun && l.last == 0 {
+	if !l.opened && !l.numbered {
 		l.first, l.last = int(wrapped), int(wrapped)
 	}
-	seq := l.last + int(int16(uint16(wrapped)-uint16(l.last)))
-	if strings.Contains(rest, "ttl=") && !strings.Contains(rest, "BAD CHECKSUM") {
-		probe, err := parseReply(line)
-		if err != nil {
-			return err
-		}
-		if len(l.replies) > 0 && seq < l.newest.seq && probe.Sent > l.newest.Sent+pingSlack && !strings.Contains(rest, "DUP!") {
+	l.numbered = true
+	seq := l.last + int(int16(wrapped-uint16(l.last)))
+	probe, answered, err := l.parseReply(line)
+	if err != nil {
+		return err
+	}
+	if answered {
+		if len(l.replies) > 0 && seq < l.newest.seq && probe.Sent > l.newest.Sent+pingSlack {
 			seq += 1 << 16 // a silence of over half the sequence numbers
 		}
 		r := reply{probe, seq, n}
@@ -103,20 +103,25 @@ func (l *pingLog) addRequest(line string, n int) error {
 }
 
 // parseReply reads "[1700000000.123456] 64 bytes from …: icmp_seq=1 ttl=57 time=21.5 ms".
-func parseReply(line string) (Probe, error) {
-	line = strings.ReplaceAll(line, ",", ".")
-	stamp, _, stamped := strings.Cut(strings.TrimPrefix(line, "["), "]")
-	arrived, err := time.ParseDuration(stamp + "s")
-	if !stamped || err != nil {
-		return Probe{}, errors.New("the reply has no time stamp: record with ping -D")
+// It reports false for any line but a sound reply.
+func (l *pingLog) parseReply(line string) (Probe, bool, error) {
+	fields := replyFields.FindStringSubmatch(line)
+	if fields == nil {
+		return Probe{}, false, nil
 	}
-	roundTrip, _, timed := strings.Cut(line[strings.LastIndexByte(line, '=')+1:], "ms")
-	delay, err := parseMillis(strings.TrimSpace(roundTrip), '.')
-	if !timed || err != nil {
-		return Probe{}, errors.New("the reply has no round trip, such as time=21.5 ms")
+	arrived, stamped := parseStamp(line)
+	if !stamped {
+		return Probe{}, false, errNoStamp
 	}
-	p := Probe{Sent: arrived - delay, Delay: delay}
-	return p, Trace(nil).admits(p)
+	delay, sound, err := parseRoundTrip(fields[1])
+	if err != nil {
+		return Probe{}, false, err
+	}
+	p := Probe{Sent: arrived.Duration - delay, Delay: delay}
+	if arrived.ofDay && len(l.replies) > 0 {
+		p.Sent += (l.newest.Sent - p.Sent).Round(day)
+	}
+	return p, sound, Trace(nil).checkNext(p)
 }
 
 // trace puts the first reply to each request in order, and spreads the
@@ -125,11 +130,11 @@ func (l *pingLog) trace() (Trace, error) {
 	slices.SortStableFunc(l.replies, func(a, b reply) int { return cmp.Compare(a.seq, b.seq) })
 	replies := slices.CompactFunc(l.replies, func(a, b reply) bool { return a.seq == b.seq })
 	if len(replies) < 2 {
-		return nil, fmt.Errorf("a trace needs at least two replies, and ping got %d", len(replies))
+		return nil, fmt.Errorf("a trace needs at least two replies, and ping got %d; if it got more, record with LC_ALL=C ping -D", len(replies))
 	}
 	head, tail := replies[0], replies[len(replies)-1]
 	interval := min(max(tail.Sent-head.Sent, 0)/time.Duration(tail.seq-head.seq), maxSpan)
-	if l.last > tail.seq {
+	if l.endsInLosses(replies, interval) {
 		end := Probe{Sent: tail.Sent + scale(interval, l.last-tail.seq), Lost: true}
 		replies = append(replies, reply{end, l.last, tail.line})
 	}
@@ -146,12 +151,20 @@ func (l *pingLog) trace() (Trace, error) {
 			step := max(r.Sent-previous.Sent, 0) / time.Duration(r.seq-previous.seq)
 			trace = append(trace, Probe{Sent: previous.Sent + step*time.Duration(seq-previous.seq), Lost: true})
 		}
-		if err := trace.admits(r.Probe); err != nil {
-			return nil, atLine(r.line, err)
+		if err := trace.checkNext(r.Probe); err != nil {
+			return nil, table.AtLine(r.line, err)
 		}
 		trace, previous = append(trace, r.Probe), r
 	}
 	return trace, nil
+}
+
+// endsInLosses tells a closing outage from requests that were still in flight
+// when ping stopped. Like ping itself, it allows twice the longest round trip.
+func (l *pingLog) endsInLosses(replies []reply, interval time.Duration) bool {
+	unanswered := l.last - replies[len(replies)-1].seq
+	slowest := slices.MaxFunc(replies, func(a, b reply) int { return cmp.Compare(a.Delay, b.Delay) })
+	return unanswered > 0 && scale(interval, unanswered-1) > 2*slowest.Delay
 }
 
 // scale is n intervals, or at least more than a trace may span: it cannot overflow.

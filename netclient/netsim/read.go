@@ -1,22 +1,16 @@
 package netsim
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf16"
+
+	"github.com/netlerp/netlerp/internal/table"
 )
 
-const (
-	maxFileSize = 64 << 20
-	maxLineSize = 64 << 10
-	maxPreamble = 100 // lines in which the header or ping's first line must come
-)
-
-// ReadTrace reads the output of Linux's ping -D, or CSV of this form:
+// ReadTrace reads the output of Linux's ping -D, in any language, or of macOS's
+// ping --apple-time, or CSV of this form:
 //
 //	send_ms,delay_ms
 //	0,21.5
@@ -36,7 +30,7 @@ func ReadTrace(r io.Reader) (Trace, error) {
 }
 
 func readTrace(r io.Reader) (Trace, error) {
-	text, err := readText(r)
+	text, err := table.ReadText(r)
 	if err != nil {
 		return nil, err
 	}
@@ -47,68 +41,26 @@ func readTrace(r io.Reader) (Trace, error) {
 	return trace, trace.usable()
 }
 
-// parse finds the line that tells the text's format, and reads on from there.
+// parse reads text as CSV if it has the header, and otherwise as ping's output.
 func parse(text string) (Trace, error) {
-	n, rest := 0, text
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New("the trace is empty")
+	}
+	trace, err := readCSV(text)
+	if !errors.Is(err, table.ErrNoHeader) {
+		return trace, err
+	}
+	n := 0
 	for line := range strings.Lines(text) {
-		if n++; n > maxPreamble {
+		if n++; n > table.MaxPreamble {
 			break
 		}
-		rest = rest[len(line):]
+		if windowsReply.MatchString(line) {
+			return nil, table.AtLine(n, errWindowsPing)
+		}
 		if isPing(line) {
 			return readPing(text)
 		}
-		if t, ok := findHeader(line, n); ok {
-			return t.read(rest)
-		}
 	}
-	rest = strings.TrimLeft(text, " \t\n")
-	first, _, _ := strings.Cut(rest, "\n")
-	if first == "" {
-		return nil, errors.New("the trace is empty")
-	}
-	n = 1 + strings.Count(text[:len(text)-len(rest)], "\n")
-	return nil, atLine(n, fmt.Errorf("want a header with the columns %s and %s, or the output of ping -D; found %.40q", sendColumn, delayColumn, first))
+	return nil, fmt.Errorf("%w, which is not the output of ping either", err)
 }
-
-// readText returns all of r as UTF-8, with Unix line ends.
-func readText(r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
-	if err != nil {
-		return "", err
-	}
-	if len(data) > maxFileSize {
-		return "", fmt.Errorf("the trace is over the limit of %d MiB", maxFileSize>>20)
-	}
-	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "").Replace(decode(data))
-	n := 0
-	for line := range strings.Lines(text) {
-		if n++; len(line) > maxLineSize {
-			return "", atLine(n, fmt.Errorf("the line is over the limit of %d KiB", maxLineSize>>10))
-		}
-	}
-	return text, nil
-}
-
-// decode knows UTF-16 by its byte-order mark, or by the zero in its first letter.
-// Any other encoding is left alone, since all that matters in a trace is ASCII.
-func decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case len(data) < 2:
-		return string(data)
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || data[1] == 0:
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0:
-		order = binary.BigEndian
-	default:
-		return string(data)
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
-}
-
-func atLine(n int, err error) error { return fmt.Errorf("line %d: %w", n, err) }

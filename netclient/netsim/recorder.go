@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/gaps"
 )
 
 const (
@@ -12,8 +14,6 @@ const (
 	// clockJump is a step in both the stamp and the delay that no network
 	// explains: the server restarted, or a machine slept.
 	clockJump = 2 * time.Second
-	// neighbours is how many gaps on each side tell the send rate of the moment.
-	neighbours = 15
 )
 
 // Recorder keeps the timing of what a client receives, so that a player's
@@ -60,31 +60,19 @@ func (r *Recorder) Trace() Trace {
 	for arrived.Span() > maxSpan {
 		arrived = arrived[1:]
 	}
+	sent := make([]time.Duration, len(arrived))
+	for i, p := range arrived {
+		sent[i] = p.Sent
+	}
 	floor := arrived.Floor()
 	var trace Trace
 	for i, p := range arrived {
 		if i > 0 {
-			last, room := arrived[i-1].Sent, maxProbes-len(trace)-len(arrived[i:])
-			missing := min(arrived.missingBefore(i), room)
-			step := (p.Sent - last) / time.Duration(missing+1)
-			for k := range missing {
-				trace = append(trace, Probe{Sent: last + step*time.Duration(k+1), Lost: true})
+			for _, at := range gaps.Missing(sent, i, maxProbes-len(trace)-len(arrived[i:])) {
+				trace = append(trace, Probe{Sent: at, Lost: true})
 			}
 		}
 		trace = append(trace, Probe{Sent: p.Sent, Delay: p.Delay - floor})
 	}
 	return trace
-}
-
-// missingBefore estimates how many probes were sent between i-1 and i, from the
-// median gap nearby. A gap of one and a half intervals is not a loss: a server
-// whose tick and send rates differ makes those.
-func (t Trace) missingBefore(i int) int {
-	gaps := make([]time.Duration, 0, 2*neighbours+1)
-	for j := max(i-neighbours, 1); j <= min(i+neighbours, len(t)-1); j++ {
-		gaps = append(gaps, t[j].Sent-t[j-1].Sent)
-	}
-	slices.Sort(gaps)
-	interval := max(gaps[(len(gaps)-1)/2], ms)
-	return max(int((t[i].Sent-t[i-1].Sent+interval/4)/interval)-1, 0)
 }

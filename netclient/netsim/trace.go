@@ -6,13 +6,14 @@ import (
 	"math"
 	"sort"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/table"
 )
 
 const (
-	maxProbes = 1_000_000
+	maxProbes = table.MaxRows
 	maxSpan   = 6 * time.Hour
-	// maxTime admits Unix times until 2096, and no sum of two overflows.
-	maxTime = 4e12 * time.Millisecond
+	maxTime   = table.MaxTime
 	// maxLatency is more than any path takes at its quickest. Beyond it, the
 	// two clocks must disagree.
 	maxLatency = 10 * time.Second
@@ -68,7 +69,7 @@ func (t Trace) at(elapsed time.Duration) Probe {
 
 func (t Trace) validate() error {
 	for i, p := range t {
-		if err := t[:i].admits(p); err != nil {
+		if err := t[:i].checkNext(p); err != nil {
 			return fmt.Errorf("netsim: probe %d of the trace: %w", i, err)
 		}
 	}
@@ -78,8 +79,8 @@ func (t Trace) validate() error {
 	return nil
 }
 
-// admits says why p cannot be the trace's next probe, if it cannot.
-func (t Trace) admits(p Probe) error {
+// checkNext says why p cannot be the trace's next probe, if it cannot.
+func (t Trace) checkNext(p Probe) error {
 	switch {
 	case p.Sent.Abs() > maxTime || p.Delay.Abs() > maxTime:
 		return fmt.Errorf("a time is beyond the limit of ±%d ms", maxTime.Milliseconds())
