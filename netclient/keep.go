@@ -17,7 +17,7 @@ func (s *Stream[S]) keep(snapshot Snapshot[S]) (added bool, err error) {
 	p.Time, p.Partial, p.Previous = snapshot.Time, snapshot.Partial, c.stampBefore(snapshot.Time)
 	p.Records, p.Removed = slices.Grow(p.Records[:0], len(snapshot.Entities)), snapshot.Removed
 	for _, e := range snapshot.Entities {
-		p.Records = append(p.Records, playback.Record[S]{ID: e.ID, Life: e.Life, Teleports: e.Teleports, Ack: e.Ack, State: e.State})
+		p.Records = append(p.Records, playback.Record[S](e))
 	}
 
 	outcome, err := s.queue.Put(*p)

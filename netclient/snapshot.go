@@ -22,8 +22,11 @@ type Entity[S any] struct {
 	Teleports uint8
 	// Ack is the number of the last input applied to State, for a [Predictor].
 	// A new Ack is a change, which a partial snapshot must not leave out.
-	Ack   uint32
-	State S
+	Ack uint32
+	// Received is the number of the newest input that has reached a server which
+	// stands in for missing ones, and otherwise 0. It tells a [Predictor] how far ahead to run.
+	Received uint32
+	State    S
 }
 
 // Snapshot is what the server says of one stream at one moment.

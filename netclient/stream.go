@@ -55,8 +55,8 @@ func (s *Stream[S]) View() View {
 func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) { return s.latest(id) }
 
 func (s *Stream[S]) latest(id ID) (e Entity[S], at time.Duration, ok bool) {
-	r, ok := s.queue.Latest(id)
-	return Entity[S]{r.ID, r.Life, r.Teleports, r.Ack, r.State}, r.Time, ok
+	r, at, ok := s.queue.Latest(id)
+	return Entity[S](r), at, ok
 }
 
 // SetLocal says whether the game itself moves an entity. A local entity gets

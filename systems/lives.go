@@ -35,7 +35,7 @@ func (l *layer[S, H]) spawnArrivals() {
 }
 
 func (l *layer[S, H]) spawn(s *playback.Spawn[S]) spawned[H] {
-	e := netclient.Entity[S]{ID: s.ID, Life: s.Life, Teleports: s.Teleports, Ack: s.Ack, State: s.State}
+	e := netclient.Entity[S](s.Record)
 	return spawned[H]{id: e.ID, handle: l.storage.spawn(e, &s.Buffer)}
 }
 

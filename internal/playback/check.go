@@ -29,7 +29,7 @@ func (q *Queue[S]) Check(records, removed int, id func(i int) ID) error {
 // checkRepeat holds a full snapshot to the earlier one of its time. They may
 // differ only on a stream with partial snapshots, which can have added to it.
 func (q *Queue[S]) checkRepeat(s Snapshot[S]) error {
-	absent := func(r Record[S]) bool { k := q.byID[r.ID]; return k == nil || k.at(s.Time) == nil }
+	absent := func(r Record[S]) bool { k := q.find(r.ID); return k == nil || k.at(s.Time) == nil }
 	if q.partials || len(s.Removed) > 0 || len(s.Records) == q.countAt(s.Time) && !slices.ContainsFunc(s.Records, absent) {
 		return nil
 	}
@@ -38,7 +38,8 @@ func (q *Queue[S]) checkRepeat(s Snapshot[S]) error {
 
 // checkRoom fails if a snapshot would leave the stream with too many entities.
 func (q *Queue[S]) checkRoom(s Snapshot[S]) error {
-	if q.alive+len(s.Records) <= q.config.MaxEntities || q.stamps.fullAfter(s.Time) != never {
+	replacesAll := !s.Partial && s.Time > q.stamps.newest()
+	if replacesAll || q.alive+len(s.Records) <= q.config.MaxEntities || q.stamps.fullAfter(s.Time) != never {
 		return nil
 	}
 	n := q.alive
@@ -53,14 +54,14 @@ func (q *Queue[S]) checkRoom(s Snapshot[S]) error {
 		}
 	}
 	for i := range s.Records {
-		if k := q.byID[s.Records[i].ID]; k == nil || !outlives(k) && k.newest() <= s.Time {
+		if k := q.find(s.Records[i].ID); k == nil || !outlives(k) && k.newest() <= s.Time {
 			n++
 		}
 	}
 	q.ids = append(q.ids[:0], s.Removed...)
 	slices.Sort(q.ids)
 	for _, id := range slices.Compact(q.ids) {
-		if k := q.byID[id]; outlives(k) && k.newest() <= s.Time {
+		if k := q.find(id); outlives(k) && k.newest() <= s.Time {
 			n--
 		}
 	}

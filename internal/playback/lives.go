@@ -65,7 +65,7 @@ func (q *Queue[S]) spawn(c *cursor[S], k *track[S], first, anchor int) Spawn[S] 
 	if *c = q.cursorAt(k, first); !c.owns(k.at(q.stamps[anchor].time)) {
 		anchor = first // it has come and gone between two frames
 	}
-	return Spawn[S]{k.record(k.at(c.seen), c.seen), q.fill(c, k, anchor)}
+	return Spawn[S]{k.record(k.at(c.seen)), c.seen, q.fill(c, k, anchor)}
 }
 
 // settle ends a cursor's life if it does not reach the anchor.

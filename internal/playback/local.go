@@ -31,7 +31,7 @@ func (q *Queue[S]) SetLocal(id ID, local bool) {
 		return
 	}
 	q.version++
-	k := q.track(id, 0)
+	k := q.track(id)
 	k.revision, k.control = q.version, control[S]{drawnFrom: never}
 	if !local {
 		k.control.drawnFrom = q.knownUntil(k)

@@ -63,23 +63,23 @@ func (q *Queue[S]) reviseRings(t time.Duration) {
 // file adds a snapshot's records and removals to their tracks, and reports
 // whether any was new. before is the stamp before the snapshot's.
 func (q *Queue[S]) file(s Snapshot[S], before time.Duration) (news bool) {
-	nextFull, hint := q.stamps.fullAfter(s.Time), 0
+	nextFull := q.stamps.fullAfter(s.Time)
 	for i := range s.Records {
 		r := &s.Records[i]
-		k := q.track(r.ID, hint)
-		hint = k.index + 1
+		k := q.track(r.ID)
 		if q.config.Sparse && k.alive() && k.newest() < s.Time {
 			k.turns.observe(before-k.newest(), s.Time)
 		}
 		e := q.open(k, s.Time)
 		news = news || !e.listed
-		e.listed, e.life, e.sentTeleports, e.ack, e.state = true, r.Life, r.Teleports, r.Ack, r.State
+		e.listed, e.life, e.sentTeleports, e.state = true, r.Life, r.Teleports, r.State
+		e.ack, e.received = r.Ack, r.Received
 		if q.close(k, e); nextFull != never {
 			q.removeIfUnlisted(k, nextFull)
 		}
 	}
 	for _, id := range s.Removed {
-		k := q.track(id, 0)
+		k := q.track(id)
 		e := q.open(k, s.Time)
 		news, e.removed = news || !e.removed, true
 		q.close(k, e)

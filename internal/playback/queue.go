@@ -31,6 +31,7 @@ type Queue[S any] struct {
 
 	byID         map[ID]*track[S]
 	tracks       []*track[S] // by ID, unless unsorted
+	next         int         // in tracks, as a hint
 	unsorted     bool
 	alive        int // entities after the newest snapshot
 	spare        spareEntries[S]
@@ -80,31 +81,23 @@ func (q *Queue[S]) Clear() {
 	q.sweep()
 }
 
-// Latest returns an entity as the newest snapshot has it.
-func (q *Queue[S]) Latest(id ID) (Record[S], bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if k := q.byID[id]; k != nil && k.alive() {
-		return k.record(k.last, q.knownUntil(k)), true
-	}
-	return Record[S]{}, false
-}
-
-// knownUntil is the latest time at which an entity's state is known.
-func (q *Queue[S]) knownUntil(k *track[S]) time.Duration {
-	if q.config.Sparse {
-		return k.newest()
-	}
-	return q.stamps.newest()
-}
-
-// track returns the track of an ID, which it adds if there is none. Servers
-// list entities in much the same order each time, so it tries a hint first.
-func (q *Queue[S]) track(id ID, hint int) *track[S] {
-	if hint < len(q.tracks) && q.tracks[hint].id == id {
-		return q.tracks[hint]
+// find returns the track of an ID, or nil. Servers mostly list entities in
+// order, so it first tries the track after the last one found.
+func (q *Queue[S]) find(id ID) *track[S] {
+	if q.next < len(q.tracks) && q.tracks[q.next].id == id {
+		q.next++
+		return q.tracks[q.next-1]
 	}
 	k := q.byID[id]
+	if k != nil {
+		q.next = k.index + 1
+	}
+	return k
+}
+
+// track returns the track of an ID, which it adds if there is none.
+func (q *Queue[S]) track(id ID) *track[S] {
+	k := q.find(id)
 	if k == nil {
 		k = q.sweeper.recycled()
 		k.id, k.index, k.revision, k.control = id, len(q.tracks), q.version, remote[S]()

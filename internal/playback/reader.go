@@ -60,7 +60,8 @@ type Refill[S any] struct {
 
 // Spawn is a life that has begun. A local entity's buffer is empty.
 type Spawn[S any] struct {
-	Record[S]
+	Record Record[S]
+	Time   time.Duration
 	Buffer components.InterpolationBuffer[S]
 }
 

@@ -9,16 +9,15 @@ import (
 // ID is netclient.ID.
 type ID = scene.ID
 
-// Record is what the server said of one entity at one time.
+// Record is what one snapshot says of one entity. It converts to and from netclient.Entity.
 type Record[S any] struct {
 	ID              ID
-	Time            time.Duration
 	Life, Teleports uint8
-	Ack             uint32
+	Ack, Received   uint32
 	State           S
 }
 
-// Snapshot is one message's records. Their own Time is not read.
+// Snapshot is one message's records.
 type Snapshot[S any] struct {
 	Time    time.Duration
 	Records []Record[S]

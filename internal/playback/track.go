@@ -24,7 +24,7 @@ type entry[S any] struct {
 	before, after *entry[S]
 
 	time                time.Duration
-	ack                 uint32
+	ack, received       uint32
 	life, sentTeleports uint8
 	listed, removed     bool
 
@@ -81,9 +81,8 @@ func (k *track[S]) newest() time.Duration {
 	return k.last.time
 }
 
-// record returns one of the track's entries as it stands at time t.
-func (k *track[S]) record(e *entry[S], t time.Duration) Record[S] {
-	return Record[S]{k.id, t, e.life, e.teleports, e.ack, e.state}
+func (k *track[S]) record(e *entry[S]) Record[S] {
+	return Record[S]{k.id, e.life, e.teleports, e.ack, e.received, e.state}
 }
 
 // open returns the entry for time t, which it adds if there is none.
