@@ -22,19 +22,32 @@ type InputConfig struct {
 	// Tick is the time that one input covers; the default is a 60th of a second.
 	Tick time.Duration
 	// Backlog is how much unused time a client may save up, to catch up after a
-	// stall; it starts with that much. It should equal the predictor's Backlog,
-	// and the default is 1 s. The queue holds twice that much input.
+	// stall. It starts with none, at the first call of Due. It should equal the
+	// predictor's, and the default is 1 s. The queue holds twice that much input.
 	Backlog time.Duration
 	// Cushion is the longest that inputs are kept waiting so that a player on a
 	// jittery link moves evenly. The wait adapts, and is zero on a steady link.
 	// The default is 200 ms; a negative value applies inputs as they arrive.
 	Cushion time.Duration
+
+	// StandIn makes the queue yield exactly one input for each tick, so that a
+	// player moves in step with the world and never waits for the link. In place
+	// of a missing input it yields one with a Seq of 0, and it drops the real one
+	// if that comes later. The client keeps the cushion, by [InputQueue.Received].
+	StandIn bool
+	// Repeat is how long stand-ins repeat the last real input. After that they
+	// are the zero value. The default is 200 ms; a negative value repeats none.
+	Repeat time.Duration
 }
 
 // InputQueue orders one client's inputs. Each applies once, whatever was lost,
 // repeated or reordered, at an even pace, and no faster than time allows.
 type InputQueue[I any] struct {
-	pacer  pacer
+	config  InputConfig
+	clock   tickClock
+	pacer   pacer
+	standIn standIn[I]
+
 	queued []netclient.Input[I] // by Seq
 	next   uint32               // the Seq whose turn it is
 	ack    uint32
@@ -46,62 +59,104 @@ func NewInputQueue[I any](config InputConfig) (*InputQueue[I], error) {
 	config.Tick = cmp.Or(config.Tick, time.Second/60)
 	config.Backlog = cmp.Or(config.Backlog, max(time.Second, config.Tick))
 	config.Cushion = cmp.Or(config.Cushion, 200*time.Millisecond)
-	if err := errors.Join(unit.Check("InputConfig.Tick", config.Tick), unit.Check("InputConfig.Cushion", config.Cushion)); err != nil {
+	config.Repeat = cmp.Or(config.Repeat, 200*time.Millisecond)
+	if err := errors.Join(
+		unit.Check("InputConfig.Tick", config.Tick),
+		unit.Check("InputConfig.Cushion", config.Cushion),
+		unit.Check("InputConfig.Repeat", config.Repeat),
+	); err != nil {
 		return nil, fmt.Errorf("netserver: %w", err)
 	}
 	if config.Tick < 0 || config.Backlog < config.Tick || config.Backlog/config.Tick > maxQueued/2 {
 		return nil, fmt.Errorf("netserver: InputConfig has Tick %v and Backlog %v; Tick must be positive, and Backlog from 1 to %d ticks",
 			config.Tick, config.Backlog, maxQueued/2)
 	}
-	return &InputQueue[I]{pacer: pacer{config: config}, next: 1}, nil
+	return &InputQueue[I]{config: config, next: 1}, nil
 }
+
+// ticks is how many inputs cover a duration.
+func (c *InputConfig) ticks(d time.Duration) int { return int(max(d, 0) / c.Tick) }
 
 // Push queues the inputs of one packet, and ignores those it has seen. An
 // input that has no number, or is too far ahead of its turn, gets an error and
 // is left out; the rest stay.
 func (q *InputQueue[I]) Push(inputs ...netclient.Input[I]) error {
-	limit := uint32(2 * (q.pacer.config.Backlog / q.pacer.config.Tick))
-	var err error
-	for _, in := range inputs {
+	limit := uint32(2 * q.config.ticks(q.config.Backlog))
+	var refused *netclient.Input[I]
+	for i := range inputs {
+		in := &inputs[i]
 		if in.Resync && (!q.synced || serial.After(in.Seq, q.next)) {
 			q.next, q.synced = in.Seq, true
 			q.queued = slices.DeleteFunc(q.queued, func(old netclient.Input[I]) bool { return old.Seq-q.next >= limit })
+			q.standIn.restart()
 		}
-		if in.Seq == 0 && !q.synced {
-			err = errors.New("netserver: an input has no Seq; number them from 1")
-		}
-		if serial.After(q.next, in.Seq) {
-			continue
-		}
-		if in.Seq-q.next >= limit {
-			err = fmt.Errorf("netserver: input %d refused: it is %d or more ahead of input %d, whose turn it is", in.Seq, limit, q.next)
-			continue
-		}
-		i, seen := slices.BinarySearchFunc(q.queued, in.Seq-q.next, func(old netclient.Input[I], turn uint32) int {
-			return cmp.Compare(old.Seq-q.next, turn)
-		})
-		if !seen {
-			q.queued = slices.Insert(q.queued, i, in)
+		switch {
+		case in.Seq == 0 && !q.synced:
+			refused = in
+		case serial.After(q.next, in.Seq):
+			q.standIn.note(in.Seq)
+		case in.Seq-q.next >= limit:
+			refused = in
+		default:
+			q.standIn.note(in.Seq)
+			q.insert(in)
 		}
 	}
-	return err
+	switch {
+	case refused == nil:
+		return nil
+	case refused.Seq == 0:
+		return errors.New("netserver: an input has no Seq; number them from 1")
+	}
+	return fmt.Errorf("netserver: input %d refused: it is %d or more ahead of input %d, whose turn it is", refused.Seq, limit, q.next)
+}
+
+func (q *InputQueue[I]) insert(in *netclient.Input[I]) {
+	i, seen := slices.BinarySearchFunc(q.queued, in.Seq-q.next, func(old netclient.Input[I], turn uint32) int {
+		return cmp.Compare(old.Seq-q.next, turn)
+	})
+	if !seen {
+		q.queued = slices.Insert(q.queued, i, *in)
+	}
 }
 
 // Due yields the inputs to apply at server time now, in order. Call it in every tick.
 func (q *InputQueue[I]) Due(now time.Duration) iter.Seq[netclient.Input[I]] {
 	return func(yield func(netclient.Input[I]) bool) {
+		ticks := q.clock.advance(now, &q.config)
+		if q.config.StandIn {
+			for ; ticks > 0 && yield(q.takeOrStandIn()); ticks-- {
+				continue
+			}
+			return
+		}
 		ready := sort.Search(len(q.queued), func(i int) bool { return q.queued[i].Seq != q.next+uint32(i) })
-		for n := q.pacer.allowance(now, ready); n > 0 && len(q.queued) > 0 && q.queued[0].Seq == q.next; n-- {
-			in := q.queued[0]
-			q.queued = slices.Delete(q.queued, 0, 1)
-			q.ack, q.next, q.synced = in.Seq, in.Seq+1, true
-			q.pacer.spend()
-			if !yield(in) {
+		for n := q.pacer.allowance(ticks, ready, &q.config); n > 0 && q.arrived(); n-- {
+			if q.pacer.saved--; !yield(q.take()) {
 				return
 			}
 		}
 	}
 }
 
-// Ack is the Seq of the last input applied, for the client's [netclient.Entity].
+// arrived reports whether the input whose turn it is has come.
+func (q *InputQueue[I]) arrived() bool { return len(q.queued) > 0 && q.queued[0].Seq == q.next }
+
+func (q *InputQueue[I]) take() netclient.Input[I] {
+	in := q.queued[0]
+	q.queued = slices.Delete(q.queued, 0, 1)
+	q.ack, q.next, q.synced = in.Seq, in.Seq+1, true
+	return in
+}
+
+// Ack is the Seq of the last input applied or stood in for. Send it as [netclient.Entity.Ack].
 func (q *InputQueue[I]) Ack() uint32 { return q.ack }
+
+// Received is the Seq of the newest input that has come, in time or not, or 0
+// without [InputConfig.StandIn]. Send it as [netclient.Entity.Received].
+func (q *InputQueue[I]) Received() uint32 {
+	if !q.config.StandIn {
+		return 0
+	}
+	return q.standIn.received
+}

@@ -64,7 +64,7 @@ func TestAClientCannotGainSpeed(t *testing.T) {
 			}
 			testkit.Must(t, q.Push(flood...))
 			applied += due(q, time.Duration(i)*tick)
-			testkit.Equal(t, "inputs applied, with the second that it starts with", applied, 60+i)
+			testkit.Equal(t, "inputs applied", applied, 1+i)
 		}
 	}
 }
@@ -120,10 +120,16 @@ func TestNoBacklogOutlivesItsCause(t *testing.T) {
 	}
 }
 
-func TestInputsThatCameBeforeTheFirstTickDoNotQueueForEver(t *testing.T) {
-	q := newQueue(t)
-	testkit.Must(t, q.Push(numbered(1, 42)...))
-	testkit.Equal(t, "applied", due(q, 0), 42)
+func TestReconnectingGainsNoSpeed(t *testing.T) {
+	q, applied := newQueue(t), 0
+	for i := range 600 {
+		if i%6 == 0 {
+			q = newQueue(t)
+		}
+		testkit.Must(t, q.Push(numbered(q.Ack()+1, 100)...))
+		applied += due(q, time.Duration(i)*tick)
+	}
+	testkit.Equal(t, "inputs applied in 600 ticks", applied, 600)
 }
 
 func TestASlowerServerAppliesSeveralInputsATickEvenAfterItsClockRestarts(t *testing.T) {
@@ -156,7 +162,7 @@ func TestOnlyAResyncSkipsAGap(t *testing.T) {
 }
 
 func TestAnInvalidInputConfigIsRefused(t *testing.T) {
-	for _, config := range []netserver.InputConfig{{Tick: -1}, {Tick: 60}, {Backlog: ms}, {Backlog: time.Hour}, {Cushion: 50}} {
+	for _, config := range []netserver.InputConfig{{Tick: -1}, {Tick: 60}, {Backlog: ms}, {Backlog: time.Hour}, {Cushion: 50}, {Repeat: 50}} {
 		_, err := netserver.NewInputQueue[int](config)
 		testkit.Error(t, err, "InputConfig")
 	}

@@ -8,41 +8,51 @@ import (
 // cushionPeriod is how long a cushion must go unused before it is shed.
 const cushionPeriod = 2 * time.Second
 
+// tickClock turns readings of the server's clock into whole ticks.
+type tickClock struct {
+	started bool
+	counted time.Duration // the server time up to which ticks are counted
+}
+
+// advance returns how many ticks have passed since the last call, up to the backlog.
+func (c *tickClock) advance(now time.Duration, config *InputConfig) int {
+	if !c.started || now < c.counted-config.Tick { // or the clock has begun again
+		c.started, c.counted = true, now-config.Tick
+	}
+	// Rounding gives a tick that runs a little early its input.
+	elapsed := max(0, (now - c.counted).Round(config.Tick))
+	c.counted += elapsed
+	return config.ticks(min(elapsed, config.Backlog))
+}
+
+// lowWater finds the fewest inputs that were waiting in each cushionPeriod.
+type lowWater struct{ least, ticksLeft int }
+
+// observe notes how many are waiting. It returns the fewest at the end of a period, and otherwise 0.
+func (w *lowWater) observe(waiting, ticks int, config *InputConfig) (least int) {
+	w.least = min(w.least, waiting)
+	if w.ticksLeft -= ticks; w.ticksLeft > 0 {
+		return 0
+	}
+	least, *w = w.least, lowWater{math.MaxInt, config.ticks(cushionPeriod)}
+	return least
+}
+
 // pacer decides how many inputs a tick may apply. Applied as they arrive, inputs
 // would put their link's jitter into the snapshots, where no client can smooth it
 // away. So they go one to a tick, and those that a late packet held up stay
 // queued as a cushion against the next.
 type pacer struct {
-	config InputConfig
-
-	started   bool
-	paced     time.Duration // the server time up to which ticks are counted
-	spent     time.Duration // and up to which applied inputs are paid for
-	least     int           // the smallest cushion of this period
-	periodEnd time.Duration
+	saved  int // ticks that have passed with no input to pay for
+	unused lowWater
 }
 
-// allowance returns how many of the inputs that are ready may apply at server time now.
-func (p *pacer) allowance(now time.Duration, ready int) int {
-	tick := p.config.Tick
-	if !p.started || now < p.paced-tick { // or the clock has begun again
-		*p = pacer{config: p.config, started: true, paced: now - tick, spent: now - p.config.Backlog, periodEnd: now}
-	}
-	// Rounding gives a tick that runs a little early its input.
-	ticks := (now - p.paced).Round(tick)
-	p.paced += ticks
-	wanted := int(min(ticks, p.config.Backlog) / tick)
-
-	if p.least = min(p.least, ready-wanted); now >= p.periodEnd {
-		wanted += max(p.least-1, 0)
-		p.least, p.periodEnd = math.MaxInt, now+cushionPeriod
-	}
-	if ready-wanted > int(max(p.config.Cushion, 0)/tick) { // a stall, which no cushion would have covered
+// allowance returns how many of the inputs that are ready may apply, now that so many ticks have passed.
+func (p *pacer) allowance(ticks, ready int, config *InputConfig) int {
+	wanted := ticks + max(p.unused.observe(ready-ticks, ticks, config)-1, 0)
+	if ready-wanted > config.ticks(config.Cushion) { // a stall, which no cushion would have covered
 		wanted = ready
 	}
-
-	p.spent = max(p.spent, p.paced-p.config.Backlog)
-	return min(wanted, int((p.paced-p.spent)/tick))
+	p.saved = min(p.saved+ticks, config.ticks(config.Backlog))
+	return min(wanted, p.saved)
 }
-
-func (p *pacer) spend() { p.spent += p.config.Tick }
