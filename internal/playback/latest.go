@@ -1,0 +1,40 @@
+package playback
+
+import "time"
+
+// Latest returns an entity as the newest snapshot has it, and the time at which that holds.
+func (q *Queue[S]) Latest(id ID) (r Record[S], at time.Duration, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if k := q.find(id); k != nil && k.alive() {
+		return k.record(k.last), q.knownUntil(k), true
+	}
+	return r, 0, false
+}
+
+// AppendLatest appends every entity as the newest snapshot has it, in order of ID.
+func (q *Queue[S]) AppendLatest(dst []Record[S]) []Record[S] {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, k := range q.sorted() {
+		if k.alive() {
+			dst = append(dst, k.record(k.last))
+		}
+	}
+	return dst
+}
+
+// Version changes whenever what Latest returns may have.
+func (q *Queue[S]) Version() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.version + q.epoch
+}
+
+// knownUntil is the latest time at which an entity's state is known.
+func (q *Queue[S]) knownUntil(k *track[S]) time.Duration {
+	if q.config.Sparse {
+		return k.newest()
+	}
+	return q.stamps.newest()
+}
