@@ -140,6 +140,36 @@ func BenchmarkFrame(b *testing.B)        { crowds(b, stored, (*crowd).frame) }
 func BenchmarkBoundRender(b *testing.B)  { crowds(b, bound, (*crowd).render) }
 func BenchmarkBoundIngest(b *testing.B)  { crowds(b, bound, (*crowd).ingest) }
 
+func BenchmarkLocalFrame(b *testing.B) {
+	sizes(b, func(b *testing.B, n int) func() {
+		b.Helper()
+		c := newCrowd(b, n, stored)
+		for id := range netclient.ID(n) {
+			c.stream.SetLocal(id, true)
+		}
+		return c.frame
+	})
+}
+
+// BenchmarkPeers adds a client for each peer to one Systems, and draws a frame.
+func BenchmarkPeers(b *testing.B) {
+	for _, n := range []int{10, 100} {
+		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
+			streams := make([]*netclient.Stream[vec], n)
+			for i := range streams {
+				streams[i] = newCrowd(b, 1, stored).stream
+			}
+			for b.Loop() {
+				sys := systems.New(streams[0].Client())
+				for _, stream := range streams {
+					systems.NewStore(sys, stream)
+				}
+				sys.Render()
+			}
+		})
+	}
+}
+
 // ring is what a careful programmer would write by hand.
 type ring struct {
 	times  [8]time.Duration
@@ -186,4 +216,26 @@ func TestASteadyStreamAllocatesNothing(t *testing.T) {
 			testkit.Equal(t, fmt.Sprintf("allocations when %s, partial %v", name, partial), testing.AllocsPerRun(100, c.frame), 0)
 		}
 	}
+}
+
+func TestASteadyStreamOfSpawnsAllocatesNothing(t *testing.T) {
+	c := newCrowd(t, 100, stored)
+	next := func() { // the oldest entity goes, and a new one comes
+		for i := range c.snapshot.Entities {
+			c.snapshot.Entities[i].ID++
+		}
+		c.frame()
+	}
+	for range 1000 {
+		next()
+	}
+	testkit.Equal(t, "allocations", testing.AllocsPerRun(100, next), 0)
+}
+
+func TestAPushForEachEntityAllocatesNothing(t *testing.T) {
+	c := newCrowd(t, 100, stored)
+	for range 50 {
+		c.ingestSingly()
+	}
+	testkit.Equal(t, "allocations", testing.AllocsPerRun(100, c.ingestSingly), 0)
 }

@@ -243,3 +243,73 @@ func TestAClosedStoreIsEmptyForGood(t *testing.T) {
 	testkit.Equal(t, "in the store", r.Has(1), false)
 	g.WantX(1, 50)
 }
+
+func TestABulletCoastsUntilItIsDespawned(t *testing.T) {
+	r, _ := newGame(t, 100*ms)
+	r.Stream.SetCoasting(true)
+	r.Serve(1500*ms, func(t time.Duration) []rig.Entity {
+		if t >= 1000*ms {
+			return nil
+		}
+		return []rig.Entity{rig.At(1, 9*rig.Walk(t))}
+	})
+	for view := range r.Play(0, 990*ms) {
+		r.WantX(1, 9*rig.Walk(view))
+		testkit.Equal(t, "the view is a bare time", r.Stream.View().To == 0, view == 0 || view >= 950*ms)
+	}
+	r.Show(1000 * ms)
+	testkit.Equal(t, "still there", r.Has(1), false)
+}
+
+func TestARuleFindsTheTeleportsThatAServerDoesNotCount(t *testing.T) {
+	place := func(t time.Duration) float64 { return rig.Walk(t) + 800*float64(t/time.Second) }
+	for name, arrives := range map[string]time.Duration{"in order": 1040 * ms, "reordered": 1100 * ms} {
+		r, _ := newGame(t, 200*ms)
+		r.Stream.SetTeleportRule(func(from, to rig.Body) bool { return to.X-from.X > 200 })
+		r.Serve(3000*ms, func(t time.Duration) []rig.Entity { return []rig.Entity{rig.At(1, place(t))} }, 1000*ms)
+		r.Deliver(arrives, one(1000*ms, place(1000*ms)))
+		for view := range r.Play(0, 2500*ms) {
+			held := view.Truncate(time.Second) + 950*ms
+			testkit.Near(t, name+": x", r.X(1), place(min(view, held)), 1e-9)
+		}
+		latest, _, _ := r.Stream.Latest(1)
+		testkit.Equal(t, name+": teleports", latest.Teleports, 2)
+	}
+}
+
+func TestAnEventNeverFindsALocalEntityInTheStore(t *testing.T) {
+	r, fired := rig.New(t, 100*ms, netclient.Config{}), 0
+	r.Stream.SetLocal(1, true)
+	events := netclient.NewEvents(r.Client, func(e netclient.Event[int]) {
+		testkit.Equal(t, "spawned as local, and in the store", r.Has(1), false)
+		testkit.Equal(t, "made local, and in the store", r.Has(2), e.Time <= 700*ms)
+		r.Stream.SetLocal(2, e.Time >= 700*ms)
+		fired++
+	})
+	r.Serve(1500*ms, func(t time.Duration) []rig.Entity {
+		return []rig.Entity{rig.At(2, 0), rig.At(1, 0)}[:1+min(t/(500*ms), 1)]
+	})
+	for at := range rig.Every(10*ms, 0, 1000*ms) {
+		testkit.Must(t, events.Push(netclient.Event[int]{Time: at}))
+	}
+	r.PlayTo(1000 * ms)
+	testkit.Equal(t, "events", fired, 101)
+}
+
+func TestPlayResumesAfterAGameFunctionPanics(t *testing.T) {
+	r, g := newGame(t, 100*ms)
+	faulty := netclient.NewEvents(r.Client, func(netclient.Event[int]) { panic("a fault in the game") })
+	testkit.Must(t, faulty.Push(netclient.Event[int]{Time: 500 * ms}))
+	r.Serve(1500*ms, func(t time.Duration) []rig.Entity {
+		return []rig.Entity{rig.At(2, rig.Walk(t)), rig.At(1, 7)}[:2-min(t/(500*ms), 1)]
+	})
+	r.PlayTo(490 * ms)
+	func() {
+		defer func() { testkit.Equal(t, "panicked", recover() != nil, true) }()
+		r.Show(500 * ms)
+	}()
+	for view := range r.Play(510*ms, 1000*ms) {
+		g.WantX(2, rig.Walk(view))
+		testkit.Equal(t, "entities", g.Len(), 1)
+	}
+}

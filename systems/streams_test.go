@@ -109,3 +109,36 @@ func TestTheDelayCoversTheLastMessageOfATick(t *testing.T) {
 		}
 	}
 }
+
+// slowStream adds a stream that is sent with each nth of the rig's own snapshots, up to last.
+func slowStream(r *rig.Rig, blend func(a, b rig.Body, t float64) rig.Body, nth, last time.Duration) *systems.Store[rig.Body] {
+	stream := netclient.NewStream(r.Client, blend)
+	r.Serve(last, rig.Walker)
+	for at := range rig.Every(nth*rig.Interval, 0, last) {
+		r.Schedule(at+rig.Latency, func() { testkit.Must(r.T, stream.Push(one(at, rig.Walk(at)))) })
+	}
+	return systems.NewStore(r.Sys, stream)
+}
+
+func TestASlowStreamPlaysOutToItsLastSnapshot(t *testing.T) {
+	r := rig.New(t, 100*ms, netclient.Config{})
+	store := slowStream(r, rig.Blend, 10, 10*time.Second)
+	var last rig.Body
+	for view := range r.Play(0, 12*time.Second) {
+		body, _ := store.Get(1)
+		if view > 9*time.Second {
+			testkit.Near(t, "step", body.X-last.X, 0.55, 0.55)
+		}
+		last = body
+	}
+	testkit.Equal(t, "x", last.X, 1000)
+}
+
+func TestASlowStreamThatStepsIsShownWhenThePlayheadReachesIt(t *testing.T) {
+	r := rig.New(t, 100*ms, netclient.Config{})
+	store := slowStream(r, nil, 20, 20*time.Second)
+	for view := range r.Play(0, 19*time.Second) {
+		body, _ := store.Get(1)
+		testkit.Equal(t, "x at "+view.String(), body.X, rig.Walk(view.Truncate(time.Second)))
+	}
+}

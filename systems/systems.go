@@ -15,10 +15,11 @@ import (
 
 // Systems runs the two systems over every stream that is bound or stored.
 type Systems struct {
-	main    *netclient.Client
-	clients []*netclient.Client // main, and those of the layers
-	layers  []anyLayer
-	running bool
+	main     *netclient.Client
+	clients  []*netclient.Client // main, and those of the layers
+	layers   []anyLayer
+	layersOf map[*netclient.Client]int
+	running  bool
 }
 
 // New returns the systems for a client. Streams of other clients, such as one
@@ -27,7 +28,7 @@ func New(client *netclient.Client) *Systems {
 	if client == nil {
 		panic("systems.New: the client is nil")
 	}
-	return &Systems{main: client, clients: []*netclient.Client{client}}
+	return &Systems{main: client, clients: []*netclient.Client{client}, layersOf: map[*netclient.Client]int{}}
 }
 
 // Client returns the client that [New] was given.
@@ -72,8 +73,7 @@ func (s *Systems) run(system func([]*netclient.Client, []anyLayer)) {
 			return
 		}
 		s.layers[i].despawnAll()
-		s.layers = slices.Delete(s.layers, i, i+1)
-		s.listClients()
+		s.remove(i)
 	}
 }
 
@@ -82,19 +82,17 @@ func (s *Systems) sweep() { s.run(func([]*netclient.Client, []anyLayer) {}) }
 
 func (s *Systems) add(l anyLayer) {
 	s.layers = append(s.layers, l)
-	s.listClient(l.client())
-}
-
-func (s *Systems) listClients() {
-	s.clients = []*netclient.Client{s.main}
-	for _, l := range s.layers {
-		s.listClient(l.client())
+	if s.layersOf[l.client()]++; s.layersOf[l.client()] == 1 && l.client() != s.main {
+		s.clients = append(s.clients, l.client())
 	}
 }
 
-func (s *Systems) listClient(c *netclient.Client) {
-	if !slices.Contains(s.clients, c) {
-		s.clients = append(s.clients, c)
+func (s *Systems) remove(i int) {
+	client := s.layers[i].client()
+	s.layers = slices.Delete(s.layers, i, i+1)
+	if s.layersOf[client]--; s.layersOf[client] == 0 {
+		delete(s.layersOf, client)
+		s.clients = slices.DeleteFunc(s.clients, func(c *netclient.Client) bool { return c == client && c != s.main })
 	}
 }
 
