@@ -110,11 +110,11 @@ func TestTheDelayCoversTheLastMessageOfATick(t *testing.T) {
 	}
 }
 
-// slowStream adds a stream that is sent with each nth of the rig's own snapshots, up to last.
-func slowStream(r *rig.Rig, blend func(a, b rig.Body, t float64) rig.Body, nth, last time.Duration) *systems.Store[rig.Body] {
+// slowStream adds a stream that is sent a gap apart, beside the rig's own, up to last.
+func slowStream(r *rig.Rig, blend func(a, b rig.Body, t float64) rig.Body, gap, last time.Duration) *systems.Store[rig.Body] {
 	stream := netclient.NewStream(r.Client, blend)
 	r.Serve(last, rig.Walker)
-	for at := range rig.Every(nth*rig.Interval, 0, last) {
+	for at := range rig.Every(gap, 0, last) {
 		r.Schedule(at+rig.Latency, func() { testkit.Must(r.T, stream.Push(one(at, rig.Walk(at)))) })
 	}
 	return systems.NewStore(r.Sys, stream)
@@ -122,7 +122,7 @@ func slowStream(r *rig.Rig, blend func(a, b rig.Body, t float64) rig.Body, nth, 
 
 func TestASlowStreamPlaysOutToItsLastSnapshot(t *testing.T) {
 	r := rig.New(t, 100*ms, netclient.Config{})
-	store := slowStream(r, rig.Blend, 10, 10*time.Second)
+	store := slowStream(r, rig.Blend, 500*ms, 10*time.Second)
 	var last rig.Body
 	for view := range r.Play(0, 12*time.Second) {
 		body, _ := store.Get(1)
@@ -136,7 +136,7 @@ func TestASlowStreamPlaysOutToItsLastSnapshot(t *testing.T) {
 
 func TestASlowStreamThatStepsIsShownWhenThePlayheadReachesIt(t *testing.T) {
 	r := rig.New(t, 100*ms, netclient.Config{})
-	store := slowStream(r, nil, 20, 20*time.Second)
+	store := slowStream(r, nil, time.Second, 20*time.Second)
 	for view := range r.Play(0, 19*time.Second) {
 		body, _ := store.Get(1)
 		testkit.Equal(t, "x at "+view.String(), body.X, rig.Walk(view.Truncate(time.Second)))

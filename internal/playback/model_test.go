@@ -186,3 +186,21 @@ func TestMessagesInAnyOrderAndAtAnyLatenessGiveTheModelsPicture(t *testing.T) {
 		}
 	})
 }
+
+func TestOnAnOrderedStreamAPausedServerCanChangeItsWorld(t *testing.T) {
+	q := newQueue(5)
+	q.Configure(func(c *playback.Config[float64]) { c.Ordered = true })
+	s := newStore(t, q)
+	for i, records := range [][]record{{{ID: 1}, {ID: 2}}, {{ID: 1}, {ID: 2}}, {{ID: 1, State: 7}, {ID: 3}}} {
+		at := min(time.Duration(i)*interval, interval)
+		_, err := q.Put(snapshot{Time: at, Records: records})
+		testkit.Must(t, err)
+		q.Advance(playback.Frame{Playhead: at})
+		drawn := s.draw(at)
+		testkit.Equal(t, "entities", len(drawn), len(records))
+		for _, r := range records {
+			state, ok := drawn[r.ID]
+			testkit.Equal(t, "drawn as listed", ok && state == r.State, true)
+		}
+	}
+}

@@ -11,10 +11,11 @@ func (q *Queue[S]) Put(s Snapshot[S]) (Outcome, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	i, known := q.stamps.find(s.Time)
+	repeat := known && q.stamps[i].full && !s.Partial
 	switch {
 	case s.Time < q.horizon:
 		return Superseded, nil
-	case known && q.stamps[i].full && !s.Partial:
+	case repeat && (!q.config.Ordered || i < len(q.stamps)-1):
 		return Duplicate, q.checkRepeat(s)
 	}
 	if err := q.checkRoom(s); err != nil {
@@ -26,6 +27,9 @@ func (q *Queue[S]) Put(s Snapshot[S]) (Outcome, error) {
 	q.partials = q.partials || s.Partial
 	if !known {
 		q.addStamp(i, s)
+	}
+	if repeat {
+		q.unlistAll(s.Time)
 	}
 	q.stamps[i].full = q.stamps[i].full || !s.Partial
 	news := q.file(s, q.stamps[max(i-1, 0)].time)
@@ -39,7 +43,7 @@ func (q *Queue[S]) Put(s Snapshot[S]) (Outcome, error) {
 	switch {
 	case q.thin():
 		return Thinned, nil
-	case known && s.Partial && !news:
+	case repeat || known && s.Partial && !news:
 		return Duplicate, nil
 	}
 	return Added, nil
@@ -85,6 +89,17 @@ func (q *Queue[S]) file(s Snapshot[S], before time.Duration) (news bool) {
 		q.close(k, e)
 	}
 	return news
+}
+
+// unlistAll takes back what the newest snapshot, of time t, said.
+func (q *Queue[S]) unlistAll(t time.Duration) {
+	for _, k := range q.tracks {
+		if k.newest() == t {
+			e := q.open(k, t)
+			e.listed, e.removed = false, false
+			q.close(k, e)
+		}
+	}
 }
 
 // removeUnlisted ends the life of each entity that a full snapshot leaves out.

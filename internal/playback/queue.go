@@ -16,6 +16,7 @@ type Config[S any] struct {
 	MaxAge         time.Duration // nothing this far behind the newest snapshot can be drawn
 
 	Sparse     bool                  // a partial snapshot says nothing of the entities that it leaves out
+	Ordered    bool                  // snapshots come in order, so a second full one of the newest time replaces the first
 	Coasting   bool                  // an entity keeps moving between its last sample and its removal
 	Teleported func(from, to S) bool // may be nil
 }
