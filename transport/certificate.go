@@ -22,14 +22,14 @@ const (
 	clockMargin     = 24 * time.Hour      // how far off a client's clock may be, either way
 )
 
-// A generated certificate is replaced at its first use near either end of its
+// A generatedCertificate is replaced at its first use near either end of its
 // life. Open connections do not notice.
-type generated struct {
+type generatedCertificate struct {
 	mu      sync.Mutex
 	current *tls.Certificate
 }
 
-func (g *generated) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+func (g *generatedCertificate) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	now := time.Now()

@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -40,6 +41,10 @@ func authority(t *testing.T, expiry time.Time) (server, client *tls.Config) {
 		&tls.Config{RootCAs: roots}
 }
 
+func hashOf(server *tls.Config) string {
+	return fmt.Sprintf("%x", sha256.Sum256(server.Certificates[0].Certificate[0]))
+}
+
 func tomorrow() time.Time { return time.Now().AddDate(0, 0, 1) }
 
 func TestTrustedCertificatesConnect(t *testing.T) {
@@ -63,7 +68,6 @@ func TestWrongCertificateIsAnErrorAndNoDowngrade(t *testing.T) {
 	expiredTLS, trustsExpired := authority(t, time.Now().Add(-time.Hour))
 	otherName := clientTLS.Clone()
 	otherName.ServerName = "other.test"
-	expiredHash := fmt.Sprintf("%x", sha256.Sum256(expiredTLS.Certificates[0].Certificate[0]))
 
 	for name, c := range map[string]struct {
 		server *tls.Config
@@ -75,7 +79,7 @@ func TestWrongCertificateIsAnErrorAndNoDowngrade(t *testing.T) {
 		"other authority":       {serverTLS, transport.DialConfig{TLS: strangerTLS}, "unknown authority"},
 		"other name":            {serverTLS, transport.DialConfig{TLS: otherName}, "other.test"},
 		"expired":               {expiredTLS, transport.DialConfig{TLS: trustsExpired}, "expired"},
-		"pinned but expired":    {expiredTLS, transport.DialConfig{CertificateHash: expiredHash}, "valid only"},
+		"pinned but expired":    {expiredTLS, transport.DialConfig{CertificateHash: hashOf(expiredTLS)}, "valid only"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := listen(t, transport.ListenConfig{TLS: c.server, Plaintext: true})
@@ -83,6 +87,7 @@ func TestWrongCertificateIsAnErrorAndNoDowngrade(t *testing.T) {
 				_, err := dialer(t, "https://"+l.Addr().String(), c.client)(patience(t))
 				wantIs(t, err, transport.ErrCertificate)
 				wantMention(t, err, c.detail)
+				testkit.Equal(t, "taken for silence", errors.Is(err, transport.ErrNoAnswer), false)
 			}
 		})
 	}

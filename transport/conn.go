@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"strings"
 	"unicode/utf8"
 )
@@ -29,6 +30,10 @@ var (
 	// ErrCertificate is wrapped by the error of a dial that did not trust the
 	// server's certificate. Dialling again will not help.
 	ErrCertificate = errors.New("untrusted server certificate")
+
+	// ErrNoAnswer is wrapped by the error of a dial to a server that is stopped,
+	// hung or out of reach, also if a proxy answers in its place.
+	ErrNoAnswer = errors.New("the server is not answering")
 )
 
 // Kind names a way to carry messages.
@@ -65,6 +70,19 @@ type Conn interface {
 	Kind() Kind
 }
 
+// RemoteAddr returns the IP address of the client that opened c, for a Conn
+// from a [NetListener]. Behind a proxy, that takes ListenConfig.TrustedProxies.
+// It returns the zero address for a client's Conn, and in memory.
+//
+// A Conn of the game's own, such as a wrapper, gives its address with a method
+// RemoteAddr() netip.Addr.
+func RemoteAddr(c Conn) netip.Addr {
+	if c, ok := c.(interface{ RemoteAddr() netip.Addr }); ok {
+		return c.RemoteAddr()
+	}
+	return netip.Addr{}
+}
+
 // Listener hands out the connections that clients open. It is safe for
 // concurrent use.
 type Listener interface {
@@ -99,9 +117,9 @@ func checkSize(msg []byte) error {
 	return nil
 }
 
-// clipReason makes a reason valid UTF-8 of at most MaxReason bytes, since
+// truncateReason makes a reason valid UTF-8 of at most MaxReason bytes, since
 // browsers reject any other.
-func clipReason(reason string) string {
+func truncateReason(reason string) string {
 	reason = strings.ToValidUTF8(reason, "\uFFFD")
 	if len(reason) <= MaxReason {
 		return reason

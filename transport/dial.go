@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
@@ -12,8 +13,14 @@ import (
 	"time"
 )
 
-// dialTimeout bounds a whole dial, whatever its context allows.
-const dialTimeout = 10 * time.Second
+const (
+	// dialTimeout bounds a whole dial, whatever its context allows.
+	dialTimeout = 10 * time.Second
+
+	// fallbackDelay is how long WebTransport is tried alone: enough to repeat a
+	// lost first packet, and too short for a player to mind.
+	fallbackDelay = 500 * time.Millisecond
+)
 
 // DialConfig holds the options of [NewDialer]. The zero value works.
 type DialConfig struct {
@@ -32,9 +39,9 @@ type DialConfig struct {
 	CertificateHash string
 
 	// ListenPacket replaces the UDP socket, for instance with a simulated one.
-	// Each dial calls it, and closes the result when done with it. With
-	// KindWebTransport and a CertificateHash, a dial then opens no socket.
-	// It must be nil in a browser.
+	// A dial calls it for each IP address that it tries, and closes the result
+	// when done with it. With KindWebTransport and a CertificateHash, a dial
+	// then opens no socket. It must be nil in a browser.
 	ListenPacket func() (net.PacketConn, error)
 }
 
@@ -43,7 +50,8 @@ type DialConfig struct {
 //
 // The address is host:port, https://host[:port] or http://host[:port]. The
 // first means TLS, unless the host is loopback and config has neither TLS nor
-// CertificateHash. The last allows plaintext to any host.
+// CertificateHash. The last allows plaintext to any host. The server's Prefix,
+// if it has one, follows: https://example.com/game.
 //
 // Without a CertificateHash, each WebTransport dial first asks the server, over
 // TCP, whether its certificate is a generated one, and pins the hash it is told.
@@ -114,52 +122,69 @@ func (d *dialer) dial(ctx context.Context) (Conn, error) {
 			return nil, err
 		}
 	}
-	webTransport := func(ctx context.Context) (Conn, error) { return d.webTransport(ctx, pin) }
 	if d.Kind == KindWebTransport {
-		return webTransport(ctx)
+		c, err := d.webTransport(ctx, pin)
+		return c, markTimeout(err)
+	}
+
+	webTransport := func(ctx context.Context) (Conn, error) {
+		c, err := d.webTransport(ctx, pin)
+		if d.isFetchedPinMismatch(pin, err) {
+			// Something else answers on UDP, such as a proxy's HTTP/3. WebSocket is
+			// no downgrade: it goes to the same place that the pin came from.
+			err = errors.New(err.Error())
+		}
+		return c, err
 	}
 	// The fetch took as many round trips as WebTransport will, so a distant or
 	// busy server is not mistaken for blocked UDP.
-	return fallBack(ctx, webTransport, headStart+time.Since(start), d.webSocket)
+	delay := fallbackDelay + time.Since(start)
+	return race(ctx, []attempt[Conn]{webTransport, d.webSocket}, delay, func(late Conn) { late.Close("connected another way") })
 }
 
 // fetchPin returns nil if the server's certificate is an authority's.
 func (d *dialer) fetchPin(ctx context.Context) ([]byte, error) {
-	status, body, err := d.get(ctx, d.addr.url("http", hashPath))
+	status, body, err := d.get(ctx, d.addr.url("http", certificatePath))
 	if err != nil {
 		return nil, err
 	}
-	if status != 200 {
-		return nil, refusal(status, body)
+	if status != statusOK && status != statusNoContent {
+		return nil, statusError(status, body)
 	}
 	return parseHash(strings.TrimSpace(body))
 }
 
-func refusal(status int, body string) error {
-	return fmt.Errorf("refused with HTTP status %d: %q", status, strings.TrimSpace(body))
+func (d *dialer) isFetchedPinMismatch(pin []byte, err error) bool {
+	return errors.Is(err, ErrCertificate) && pin != nil && d.pin == nil
 }
 
 func (d *dialer) webTransport(ctx context.Context, pin []byte) (Conn, error) {
-	via, err := d.openWebTransport(ctx, pin)
-	if errors.Is(err, ErrCertificate) && d.pin == nil && pin != nil {
+	raw, err := d.openWebTransport(ctx, pin)
+	if d.isFetchedPinMismatch(pin, err) {
 		// The server may have renewed or restarted since it gave the hash.
-		if pin, err = d.fetchPin(ctx); err == nil {
-			via, err = d.openWebTransport(ctx, pin)
+		if fresh, fetchErr := d.fetchPin(ctx); fetchErr != nil {
+			err = fetchErr
+		} else if !bytes.Equal(fresh, pin) {
+			raw, err = d.openWebTransport(ctx, fresh)
 		}
 	}
-	return startClient(KindWebTransport, via, err)
+	return startClient(KindWebTransport, raw, err)
 }
 
 func (d *dialer) webSocket(ctx context.Context) (Conn, error) {
-	via, err := d.openWebSocket(ctx)
-	return startClient(KindWebSocket, via, err)
+	raw, err := d.openWebSocket(ctx)
+	return startClient(KindWebSocket, raw, err)
 }
 
-func startClient(kind Kind, via carrier, err error) (Conn, error) {
+func startClient(kind Kind, raw rawConn, err error) (Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", kind, err)
 	}
-	c := newNetConn(kind, via)
-	go c.run(context.Background(), clientLinger)
+	c := newNetConn(kind, raw)
+	stop := closeOnPageHide(raw)
+	go func() {
+		defer stop()
+		c.run(context.Background(), clientLinger)
+	}()
 	return c, nil
 }

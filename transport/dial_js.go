@@ -7,6 +7,9 @@ import (
 	"syscall/js"
 )
 
+// errHandshake stands in for the cause, which browsers keep from pages.
+var errHandshake = errors.New("the handshake failed, and the browser's console says why")
+
 // adapt refuses the options that a browser cannot honour.
 func (d *dialer) adapt() error {
 	switch {
@@ -27,80 +30,41 @@ func (d *dialer) get(ctx context.Context, url string) (status int, body string, 
 	options := map[string]any{"signal": request.Get("signal"), "redirect": "error"}
 	resp, err := await(ctx, js.Global().Call("fetch", url, options))
 	if err != nil {
-		return 0, "", fmt.Errorf("get %s: %w (%s)", url, err, hiddenCause)
+		return 0, "", explainFetchError(ctx, err)
 	}
 	text, err := await(ctx, resp.Call("text"))
 	if err != nil {
-		return 0, "", fmt.Errorf("get %s: %w", url, err)
+		return 0, "", explainFetchError(ctx, err)
 	}
 	body = text.String()
 	return resp.Get("status").Int(), body[:min(len(body), maxReply)], nil
 }
 
-// hiddenCause stands in for what browsers keep from pages.
-const hiddenCause = "server unreachable, certificate untrusted or origin refused: the browser's console says which"
-
-// await waits for a promise.
-func await(ctx context.Context, promise js.Value) (js.Value, error) {
-	var (
-		value             js.Value
-		err               error
-		resolved, refused js.Func
-	)
-	settled := make(chan struct{})
-	settle := func() {
-		resolved.Release()
-		refused.Release()
-		close(settled)
+// explainFetchError takes every failure for silence, since a browser gives its
+// page no cause. A refused origin does not come here: the server lets any page
+// read that answer.
+func explainFetchError(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return markTimeout(ctx.Err())
 	}
-	resolved = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		value = args[0]
-		settle()
+	return fmt.Errorf("%w: %w", ErrNoAnswer, err)
+}
+
+// closeOnPageHide aborts raw when the player leaves the page, until stop is
+// called. Left alone, a browser may drop a WebTransport session without telling
+// the server.
+func closeOnPageHide(raw rawConn) (stop func()) {
+	page := js.Global()
+	if !page.Get("addEventListener").Truthy() {
+		return func() {}
+	}
+	listener := js.FuncOf(func(js.Value, []js.Value) any {
+		raw.abort("left the page")
 		return nil
 	})
-	refused = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		err = errors.New(js.Global().Call("String", args[0]).String())
-		settle()
-		return nil
-	})
-	promise.Call("then", resolved, refused)
-	select {
-	case <-settled:
-		return value, err
-	case <-ctx.Done():
-		return js.Undefined(), ctx.Err()
+	page.Call("addEventListener", "pagehide", listener)
+	return func() {
+		page.Call("removeEventListener", "pagehide", listener)
+		listener.Release()
 	}
-}
-
-// construct calls a global constructor, and returns what it throws as an error.
-func construct(name string, args ...any) (object js.Value, err error) {
-	class := js.Global().Get(name)
-	if class.IsUndefined() {
-		return js.Undefined(), fmt.Errorf("this browser offers this page no %s", name)
-	}
-	defer func() {
-		switch thrown := recover().(type) {
-		case nil:
-		case js.Error:
-			err = thrown
-		default:
-			panic(thrown)
-		}
-	}()
-	return class.New(args...), nil
-}
-
-var uint8Array = js.Global().Get("Uint8Array")
-
-func toJS(b []byte) js.Value {
-	array := uint8Array.New(len(b))
-	js.CopyBytesToJS(array, b)
-	return array
-}
-
-// fromJS copies no more of a message than shows it to be too large.
-func fromJS(array js.Value) []byte {
-	msg := make([]byte, min(array.Length(), MaxMessage+1))
-	js.CopyBytesToGo(msg, array)
-	return msg
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"strings"
 	"testing"
 
@@ -111,7 +112,7 @@ func TestAddressForms(t *testing.T) {
 }
 
 func TestBadDialerOptionsAreNamed(t *testing.T) {
-	for _, addr := range []string{"", "localhost", ":80", "localhost:0", "localhost:65536", "ws://localhost:1", "https://localhost/game", "me@localhost:1", "localhost:1?x"} {
+	for _, addr := range []string{"", "localhost", ":80", "localhost:0", "localhost:65536", "ws://localhost:1", "https://localhost//game", "https://localhost/a/../b", "https://localhost/a b", "me@localhost:1", "localhost:1?x"} {
 		_, err := transport.NewDialer(addr, transport.DialConfig{})
 		wantMention(t, err, "want host:port")
 	}
@@ -130,6 +131,10 @@ func TestBadDialerOptionsAreNamed(t *testing.T) {
 func TestBadListenOptionsAreNamed(t *testing.T) {
 	for want, config := range map[string]transport.ListenConfig{
 		"MaxConns":           {MaxConns: -1},
+		"MaxConnsPerAddr":    {MaxConnsPerAddr: -1},
+		"TrustedProxies[0]":  {TrustedProxies: make([]netip.Prefix, 1)},
+		`Prefix "game"`:      {Prefix: "game"},
+		`Prefix "/a?b"`:      {Prefix: "/a?b"},
 		"HandshakeTimeout":   {HandshakeTimeout: -1},
 		"no certificate":     {TLS: &tls.Config{}},
 		`"example.com"`:      {Origins: []string{"example.com"}},

@@ -3,6 +3,7 @@ package transport_test
 import (
 	"context"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	_ = os.Setenv("NO_PROXY", "*")                                            // or a made-up name would go to the developer's proxy
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) // js/wasm's own event loop
 }
 

@@ -3,132 +3,107 @@
 package transport
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
-	"slices"
+	"net/netip"
 	"sync"
 	"time"
-
-	"github.com/netlerp/netlerp/internal/unit"
 )
 
 const (
-	// A server lingers in the background, long enough to repeat a lost refusal
-	// several times.
+	// serverLinger is how long a closed connection stays, in the background, to
+	// deliver its reason: enough to repeat a lost one several times.
 	serverLinger = 3 * time.Second
 
-	// shutdownLinger is how long a closing listener lets its goodbyes travel.
+	// shutdownLinger is the same for the connections of a listener that closes.
 	shutdownLinger = time.Second
 )
-
-// ListenConfig holds the options of [Listen]. The zero value works.
-type ListenConfig struct {
-	// TLS holds the server's certificate, for both kinds. Nil generates one,
-	// which clients pin by its hash, and allows plaintext on loopback.
-	TLS *tls.Config
-
-	// Plaintext allows unencrypted HTTP and WebSocket from any host, as behind a
-	// proxy that terminates TLS, or on a trusted network.
-	Plaintext bool
-
-	// Origins lists the web pages that may connect besides those served from
-	// this address, as path.Match patterns: "https://*.example.com".
-	Origins []string
-
-	// Handler serves HTTP over TCP on every path but the transport's own,
-	// /netlerp/connect and /netlerp/certificate. Nil answers 404.
-	Handler http.Handler
-
-	// MaxConns limits the open connections of both kinds together. One more
-	// is closed at once, with the reason "server full". Zero means 1024.
-	MaxConns int
-
-	// HandshakeTimeout is how long a client has for TLS and its HTTP request.
-	// Zero means 10 seconds.
-	HandshakeTimeout time.Duration
-
-	// PacketConn replaces the sockets, for instance with a simulated one. The
-	// listener then ignores its address, serves WebTransport only, and closes
-	// PacketConn when it closes.
-	PacketConn net.PacketConn
-}
-
-func (c ListenConfig) check() error {
-	switch {
-	case c.MaxConns < 0:
-		return fmt.Errorf("MaxConns is negative: %d", c.MaxConns)
-	case c.HandshakeTimeout < 0:
-		return fmt.Errorf("HandshakeTimeout is negative: %v", c.HandshakeTimeout)
-	case c.TLS != nil && len(c.TLS.Certificates) == 0 && c.TLS.GetCertificate == nil && c.TLS.GetConfigForClient == nil:
-		return errors.New("TLS has no certificate; leave it nil to generate one")
-	}
-	for _, pattern := range c.Origins {
-		if err := checkOriginPattern(pattern); err != nil {
-			return err
-		}
-	}
-	return unit.Check("HandshakeTimeout", c.HandshakeTimeout)
-}
 
 // NetListener is a [Listener] for WebTransport and WebSocket on one address.
 type NetListener struct {
 	config    ListenConfig
 	addr      net.Addr
-	generated *generated // nil if config has TLS
-	roster    *roster
-	stops     []func() // each closes one side and waits for its goroutines
+	tls       *tls.Config
+	generated *generatedCertificate // nil if config has TLS
+	queue     *acceptQueue
+	stops     []func() // each closes the TCP or the UDP server and waits for its goroutines
 
-	closeOnce sync.Once
-	cutOff    context.Context // ends when goodbyes have had their time
-	cut       context.CancelFunc
-	mu        sync.Mutex // orders additions to conns before the wait for them
-	conns     sync.WaitGroup
+	closeOnce     sync.Once
+	lingering     context.Context // ends when no connection may linger any longer
+	stopLingering context.CancelFunc
+	mu            sync.Mutex // orders additions to conns before the wait for them
+	conns         sync.WaitGroup
 }
 
 // Listen listens on host:port, for WebSocket over TCP and WebTransport over
 // UDP. Port 0 picks one that is free for both. It is absent from js/wasm builds.
 func Listen(addr string, config ListenConfig) (*NetListener, error) {
+	return newNetListener(config, func(l *NetListener) error {
+		if config.PacketConn != nil {
+			return l.serveUDP(config.PacketConn)
+		}
+		tcp, udp, err := bindBoth(addr)
+		if err != nil {
+			return err
+		}
+		l.serveTCP(tcp)
+		return l.serveUDP(udp)
+	})
+}
+
+// Mount is [Listen] for a game that runs its own HTTP server. It opens no TCP
+// port: give the result to that server, as the handler of config.Prefix +
+// "/netlerp/". That server's TLS, timeouts and limits then apply over TCP, and
+// config.Handler must be nil.
+//
+// WebTransport is served on udpAddr, which clients must reach at the same host
+// and port as the HTTP server. An empty udpAddr leaves WebSocket only.
+func Mount(udpAddr string, config ListenConfig) (*NetListener, error) {
+	return newNetListener(config, func(l *NetListener) error {
+		switch {
+		case config.Handler != nil:
+			return errors.New("a mounted listener takes no Handler: add those routes to the HTTP server")
+		case config.PacketConn != nil:
+			return l.serveUDP(config.PacketConn)
+		case udpAddr == "":
+			return nil
+		}
+		local, err := net.ResolveUDPAddr("udp", udpAddr)
+		if err != nil {
+			return err
+		}
+		udp, err := bindUDP(local)
+		if err != nil {
+			return err
+		}
+		return l.serveUDP(udp)
+	})
+}
+
+func newNetListener(config ListenConfig, start func(*NetListener) error) (*NetListener, error) {
 	if err := config.check(); err != nil {
 		return nil, fmt.Errorf("transport: %w", err)
 	}
-	config.MaxConns = cmp.Or(config.MaxConns, 1024)
-	config.HandshakeTimeout = cmp.Or(config.HandshakeTimeout, 10*time.Second)
-	config.Origins = slices.Clone(config.Origins)
-	l := &NetListener{config: config, roster: newRoster(config.MaxConns)}
-	l.cutOff, l.cut = context.WithCancel(context.Background())
-	if err := l.start(addr); err != nil {
+	config = config.withDefaults()
+	l := &NetListener{config: config, tls: config.TLS, queue: newAcceptQueue(config.MaxConns, config.MaxConnsPerAddr)}
+	if l.tls == nil {
+		l.generated = &generatedCertificate{}
+		l.tls = &tls.Config{GetCertificate: l.generated.get}
+	}
+	l.lingering, l.stopLingering = context.WithCancel(context.Background())
+	if err := start(l); err != nil {
 		l.Close()
 		return nil, fmt.Errorf("transport: %w", err)
 	}
 	return l, nil
 }
 
-func (l *NetListener) start(addr string) error {
-	secure := l.config.TLS
-	if secure == nil {
-		l.generated = &generated{}
-		secure = &tls.Config{GetCertificate: l.generated.get}
-	}
-	if udp := l.config.PacketConn; udp != nil {
-		l.addr = udp.LocalAddr()
-		return l.serveUDP(udp, secure)
-	}
-	tcp, udp, err := bind(addr)
-	if err != nil {
-		return err
-	}
-	l.addr = tcp.Addr()
-	l.serveTCP(tcp, secure)
-	return l.serveUDP(udp, secure)
-}
-
 // Addr is the address listened on, with the port that was picked for port 0.
+// It is nil after a [Mount] with no UDP address.
 func (l *NetListener) Addr() net.Addr { return l.addr }
 
 // CertificateHash is the hash of the generated certificate, for
@@ -145,19 +120,24 @@ func (l *NetListener) CertificateHash() string {
 }
 
 // Accept implements [Listener].
-func (l *NetListener) Accept(ctx context.Context) (Conn, error) { return l.roster.accept(ctx) }
+func (l *NetListener) Accept(ctx context.Context) (Conn, error) { return l.queue.accept(ctx) }
+
+// Drain closes every later connection with the reason "server draining", and
+// makes the health route answer 503. Open connections carry on, and so does
+// ListenConfig.Handler. It returns at once, and cannot be undone.
+func (l *NetListener) Drain() { l.queue.drain() }
 
 // Close implements [Listener]. It waits up to a second for peers to learn why
 // their connections closed, then frees the address.
 func (l *NetListener) Close() error {
 	l.closeOnce.Do(func() {
 		l.mu.Lock()
-		l.roster.close()
+		l.queue.close()
 		l.mu.Unlock()
-		deadline := time.AfterFunc(shutdownLinger, l.cut)
+		deadline := time.AfterFunc(shutdownLinger, l.stopLingering)
 		l.conns.Wait()
 		deadline.Stop()
-		l.cut()
+		l.stopLingering()
 		for _, stop := range l.stops {
 			stop()
 		}
@@ -165,17 +145,17 @@ func (l *NetListener) Close() error {
 	return nil
 }
 
-// adopt takes over a carrier whose handshake is done. Even one to be refused
+// admit takes over a connection whose handshake is done. Even one to be refused
 // gets this far, since a browser hides from its page why a handshake failed.
-func (l *NetListener) adopt(kind Kind, via carrier) {
+func (l *NetListener) admit(kind Kind, raw rawConn, client netip.Addr) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if isClosed(l.roster.closed) {
-		via.abort(reasonShutdown)
+	if isClosed(l.queue.closed) {
+		raw.abort(reasonShutdown)
 		return
 	}
-	c := newNetConn(kind, via)
-	c.release = func() { l.roster.remove(c) }
-	l.roster.admit(c)
-	l.conns.Go(func() { c.run(l.cutOff, serverLinger) })
+	c := newNetConn(kind, raw)
+	c.remote, c.release = client, func() { l.queue.remove(c) }
+	l.queue.admit(c)
+	l.conns.Go(func() { c.run(l.lingering, serverLinger) })
 }

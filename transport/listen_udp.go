@@ -4,7 +4,6 @@ package transport
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
@@ -28,29 +27,35 @@ type quicHandshake struct {
 
 type quicHandshakeKey struct{}
 
-// A udpSide serves WebTransport.
-type udpSide struct {
+// A udpServer serves WebTransport.
+type udpServer struct {
 	conns    *quota
 	server   *webtransport.Server
 	listener atomic.Pointer[quic.EarlyListener]
 	serving  sync.WaitGroup
 }
 
-func (l *NetListener) serveUDP(socket net.PacketConn, secure *tls.Config) error {
-	u := &udpSide{conns: newQuota(l.config.MaxConns)}
+func (l *NetListener) serveUDP(socket net.PacketConn) error {
+	if l.addr == nil {
+		l.addr = socket.LocalAddr()
+	}
+	u := &udpServer{conns: l.config.socketQuota()}
 	u.server = &webtransport.Server{
 		H3: &http3.Server{
 			Handler:        http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { l.upgradeWebTransport(u.server, w, r) }),
 			ConnContext:    l.beginHandshake,
 			MaxHeaderBytes: maxHeader,
 		},
+		// Safari refuses a server that does not announce all three limits. No
+		// stream is ever accepted, so the least will do.
+		Config:      &webtransport.Config{MaxIncomingStreams: 1, MaxIncomingUniStreams: 1, MaxIncomingData: streamWindow},
 		CheckOrigin: func(*http.Request) bool { return true }, // checkOrigin has, and can say why not
 	}
 	endpoint := &quic.Transport{
 		Conn:        socket,
 		ConnContext: u.onAttempt,
-		// Forged senders can then use up no more than half of the quota.
-		VerifySourceAddress: func(net.Addr) bool { return u.conns.halfUsed() },
+		// Forged senders can then use up no more than half of the quota, or of an address's share.
+		VerifySourceAddress: func(client net.Addr) bool { return u.conns.halfUsed(parseIP(client.String())) },
 	}
 	l.stops = append(l.stops, func() {
 		u.server.Close()
@@ -59,7 +64,7 @@ func (l *NetListener) serveUDP(socket net.PacketConn, secure *tls.Config) error 
 		u.serving.Wait()
 	})
 
-	listener, err := endpoint.ListenEarly(http3.ConfigureTLSConfig(secure), quicConfig(l.config.HandshakeTimeout))
+	listener, err := endpoint.ListenEarly(http3.ConfigureTLSConfig(l.tls), quicConfig(l.config.HandshakeTimeout))
 	if err != nil {
 		return err
 	}
@@ -73,11 +78,12 @@ func (l *NetListener) serveUDP(socket net.PacketConn, secure *tls.Config) error 
 }
 
 // onAttempt runs at a connection's first packet. Its context ends with the connection.
-func (u *udpSide) onAttempt(ctx context.Context, _ *quic.ClientInfo) (context.Context, error) {
-	if !u.conns.take() {
-		return nil, errors.New(reasonFull)
+func (u *udpServer) onAttempt(ctx context.Context, info *quic.ClientInfo) (context.Context, error) {
+	client := parseIP(info.RemoteAddr.String())
+	if refusal := u.conns.acquire(client); refusal != "" {
+		return nil, errors.New(refusal)
 	}
-	context.AfterFunc(ctx, u.conns.give)
+	context.AfterFunc(ctx, func() { u.conns.release(client) })
 	// quic-go refuses a connection if 32 wait for Accept, as they do when a crowd
 	// joins a busy machine. So each attempt brings an Accept of its own.
 	if u.listener.Load() != nil {
@@ -87,7 +93,7 @@ func (u *udpSide) onAttempt(ctx context.Context, _ *quic.ClientInfo) (context.Co
 }
 
 // accept starts to serve one connection, and reports whether there was one.
-func (u *udpSide) accept(ctx context.Context) bool {
+func (u *udpServer) accept(ctx context.Context) bool {
 	conn, err := u.listener.Load().Accept(ctx)
 	if err != nil {
 		return false
@@ -109,7 +115,7 @@ func (l *NetListener) beginHandshake(ctx context.Context, conn *quic.Conn) conte
 }
 
 func (l *NetListener) upgradeWebTransport(server *webtransport.Server, w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != connectPath {
+	if r.URL.Path != l.config.Prefix+connectPath {
 		http.NotFound(w, r)
 		return
 	}
@@ -123,6 +129,7 @@ func (l *NetListener) upgradeWebTransport(server *webtransport.Server, w http.Re
 	}
 	// Only the first session of a connection, and only in time, stops the deadline.
 	if handshake := r.Context().Value(quicHandshakeKey{}).(quicHandshake); handshake.deadline.Stop() {
-		l.adopt(KindWebTransport, &webTransport{conn: handshake.conn, session: session, request: w.(http3.HTTPStreamer).HTTPStream()})
+		raw := &webTransport{conn: handshake.conn, session: session, request: w.(http3.HTTPStreamer).HTTPStream()}
+		l.admit(KindWebTransport, raw, parseIP(r.RemoteAddr)) // no HTTP proxy carries it, so no header counts
 	}
 }

@@ -12,31 +12,35 @@ import (
 // Memory is a [Listener] within one process, for tests and single-player
 // games. It loses nothing, keeps order, starts no goroutine and works inside
 // testing/synctest. Send blocks while 256 messages wait for the peer.
-type Memory struct{ roster *roster }
+type Memory struct{ queue *acceptQueue }
 
 // NewMemory returns a Memory that is listening.
-func NewMemory() *Memory { return &Memory{roster: newRoster(math.MaxInt)} }
+func NewMemory() *Memory { return &Memory{queue: newAcceptQueue(math.MaxInt, 0)} }
 
 // Dial is the [Dialer] for m. It does not wait for Accept.
 func (m *Memory) Dial(ctx context.Context) (Conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if isClosed(m.roster.closed) {
+	if isClosed(m.queue.closed) {
 		return nil, fmt.Errorf("transport: dial memory: %w", net.ErrClosed)
 	}
 	client, server := newMemoryPair()
-	server.release = func() { m.roster.remove(server) }
-	m.roster.admit(server)
+	server.release = func() { m.queue.remove(server) }
+	m.queue.admit(server)
 	return client, nil
 }
 
 // Accept implements [Listener].
-func (m *Memory) Accept(ctx context.Context) (Conn, error) { return m.roster.accept(ctx) }
+func (m *Memory) Accept(ctx context.Context) (Conn, error) { return m.queue.accept(ctx) }
+
+// Drain closes every later connection with the reason "server draining". Open
+// connections carry on.
+func (m *Memory) Drain() { m.queue.drain() }
 
 // Close implements [Listener].
 func (m *Memory) Close() error {
-	m.roster.close()
+	m.queue.close()
 	return nil
 }
 
@@ -99,7 +103,7 @@ func (c *memoryConn) Receive(ctx context.Context) ([]byte, error) {
 
 func (c *memoryConn) Close(reason string) error {
 	c.once.Do(func() {
-		c.reason = clipReason(reason)
+		c.reason = truncateReason(reason)
 		close(c.closed)
 		c.release()
 	})

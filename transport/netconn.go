@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"sync"
 	"time"
 )
@@ -21,16 +22,16 @@ const (
 
 var errOversize = fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, MaxMessage)
 
-// A carrier is one library's or browser's connection. Its calls may block for
+// A rawConn is one library's or browser's connection. Its calls may block for
 // as long as the peer likes, until abort.
-type carrier interface {
+type rawConn interface {
 	// read returns the next message, of which MaxMessage+1 bytes are enough.
 	// The peer's goodbye is a *ClosedError.
 	read() ([]byte, error)
 	// write reports no error: read does, and knows the peer's reason.
 	write(msg []byte)
 	// goodbye sends the reason and waits until the peer has it.
-	goodbye(reason string)
+	closeGracefully(reason string)
 	// abort frees everything at once. It may be called again, and concurrently.
 	abort(reason string)
 }
@@ -49,11 +50,12 @@ func (in inbox) put(msg []byte) {
 	in <- msg
 }
 
-// A netConn makes a Conn of a carrier. Only its own two goroutines block on
+// A netConn makes a Conn of a rawConn. Only its own two goroutines block on
 // the network, so an ended context or a silent peer holds no caller up.
 type netConn struct {
 	kind    Kind
-	carrier carrier
+	raw     rawConn
+	remote  netip.Addr // the client's, on a server
 	inbox   inbox
 	outbox  chan []byte
 	release func() // frees a server's place; nil on a client
@@ -65,48 +67,48 @@ type netConn struct {
 	freed  chan struct{} // closed when run returns
 }
 
-func newNetConn(kind Kind, via carrier) *netConn {
+func newNetConn(kind Kind, raw rawConn) *netConn {
 	return &netConn{
-		kind:    kind,
-		carrier: via,
-		inbox:   make(inbox, maxQueue),
-		outbox:  make(chan []byte),
-		ended:   make(chan struct{}),
-		freed:   make(chan struct{}),
+		kind:   kind,
+		raw:    raw,
+		inbox:  make(inbox, maxQueue),
+		outbox: make(chan []byte),
+		ended:  make(chan struct{}),
+		freed:  make(chan struct{}),
 	}
 }
 
 // run moves messages until the connection ends. It then gives the goodbye
-// time to arrive, for linger or until ctx ends, and frees the carrier.
+// time to arrive, for linger or until ctx ends, and frees the rawConn.
 func (c *netConn) run(ctx context.Context, linger time.Duration) {
 	defer close(c.freed)
-	var pumps sync.WaitGroup
-	defer pumps.Wait()
+	var loops sync.WaitGroup
+	defer loops.Wait()
 	ctx, said := context.WithCancel(ctx)
-	pumps.Go(c.readAll)
-	pumps.Go(func() {
+	loops.Go(c.readAll)
+	loops.Go(func() {
 		defer said()
 		c.writeAll()
 	})
 
 	<-c.ended
 	if c.reason == nil {
-		c.carrier.abort("")
+		c.raw.abort("")
 		return
 	}
 	select {
 	case <-ctx.Done():
 	case <-time.After(linger):
 	}
-	c.carrier.abort(*c.reason)
+	c.raw.abort(*c.reason)
 }
 
 func (c *netConn) readAll() {
 	for !isClosed(c.ended) {
-		msg, err := c.carrier.read()
+		msg, err := c.raw.read()
 		switch closed, ok := errors.AsType[*ClosedError](err); {
 		case ok:
-			c.end(&ClosedError{Reason: clipReason(closed.Reason)}, nil)
+			c.end(&ClosedError{Reason: truncateReason(closed.Reason)}, nil)
 		case err != nil:
 			c.end(fmt.Errorf("transport: %s connection lost: %w", c.kind, err), nil)
 		case len(msg) > MaxMessage:
@@ -121,10 +123,10 @@ func (c *netConn) writeAll() {
 	for {
 		select {
 		case msg := <-c.outbox:
-			c.carrier.write(msg)
+			c.raw.write(msg)
 		case <-c.ended:
 			if c.reason != nil {
-				c.carrier.goodbye(*c.reason)
+				c.raw.closeGracefully(*c.reason)
 			}
 			return
 		}
@@ -142,6 +144,8 @@ func (c *netConn) end(err error, reason *string) {
 }
 
 func (c *netConn) Kind() Kind { return c.kind }
+
+func (c *netConn) RemoteAddr() netip.Addr { return c.remote }
 
 func (c *netConn) Send(ctx context.Context, msg []byte) error {
 	if err := checkSize(msg); err != nil {
@@ -177,7 +181,7 @@ func (c *netConn) Receive(ctx context.Context) ([]byte, error) {
 }
 
 func (c *netConn) Close(reason string) error {
-	c.end(net.ErrClosed, new(clipReason(reason)))
+	c.end(net.ErrClosed, new(truncateReason(reason)))
 	if c.release == nil {
 		<-c.freed
 	}

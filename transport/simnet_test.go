@@ -6,6 +6,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"net"
+	"net/netip"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -57,9 +58,13 @@ func (v *virtualNet) SendPacket(p simnet.Packet) error {
 func (v *virtualNet) socket() (net.PacketConn, error) {
 	v.mu.Lock()
 	v.hosts++
-	addr := &net.UDPAddr{IP: net.IPv4(192, 0, 2, v.hosts), Port: 443}
+	ip := netip.AddrFrom4([4]byte{192, 0, 2, v.hosts})
 	v.mu.Unlock()
-	return v.net.NewEndpoint(addr, simnet.NodeBiDiLinkSettings{Latency: oneWay}), nil
+	return v.socketAt(ip), nil
+}
+
+func (v *virtualNet) socketAt(ip netip.Addr) net.PacketConn {
+	return v.net.NewEndpoint(&net.UDPAddr{IP: net.ParseIP(ip.String()), Port: 443}, simnet.NodeBiDiLinkSettings{Latency: oneWay})
 }
 
 func (v *virtualNet) listen(t *testing.T, config transport.ListenConfig) *transport.NetListener {
@@ -211,6 +216,7 @@ func TestDialGivesUp(t *testing.T) {
 		start := time.Now()
 		_, err := v.dialer(t, l)(t.Context())
 		wantMention(t, err, "UDP")
+		wantIs(t, err, transport.ErrNoAnswer)
 		testkit.Equal(t, "time to give up", time.Since(start), 10*time.Second)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 
@@ -59,18 +60,18 @@ func (s *Simulator) WrapDialer(dial Dialer) Dialer {
 // direction holds 4,096 messages and drops any more.
 func (s *Simulator) Wrap(c Conn) Conn {
 	s.mu.Lock()
-	sim := &simulated{Conn: c, out: newLane(&s.profile, s.seeds.Uint64()), in: newLane(&s.profile, s.seeds.Uint64())}
+	sim := &simulated{Conn: c, out: newDelayLine(&s.profile, s.seeds.Uint64()), in: newDelayLine(&s.profile, s.seeds.Uint64())}
 	s.mu.Unlock()
 	sim.open, sim.end = context.WithCancelCause(context.Background())
-	sim.pumps.Go(sim.forward)
-	sim.pumps.Go(sim.collect)
+	sim.loops.Go(sim.forward)
+	sim.loops.Go(sim.collect)
 	return sim
 }
 
 type simulated struct {
 	Conn
-	out, in *lane
-	pumps   sync.WaitGroup
+	out, in *delayLine
+	loops   sync.WaitGroup
 	open    context.Context // its cause says why the connection ended
 	end     context.CancelCauseFunc
 }
@@ -96,6 +97,8 @@ func (c *simulated) collect() {
 	}
 }
 
+func (c *simulated) RemoteAddr() netip.Addr { return RemoteAddr(c.Conn) }
+
 func (c *simulated) Send(_ context.Context, msg []byte) error {
 	if err := checkSize(msg); err != nil {
 		return err
@@ -113,6 +116,6 @@ func (c *simulated) Close(reason string) error {
 	c.in.abandon(net.ErrClosed)
 	err := c.Conn.Close(reason)
 	c.end(net.ErrClosed)
-	c.pumps.Wait()
+	c.loops.Wait()
 	return err
 }

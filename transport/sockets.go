@@ -2,14 +2,10 @@
 
 package transport
 
-import (
-	"math"
-	"net"
-	"sync/atomic"
-)
+import "net"
 
-// bind opens TCP and UDP on the same port.
-func bind(addr string) (*net.TCPListener, net.PacketConn, error) {
+// bindBoth opens TCP and UDP on the same port.
+func bindBoth(addr string) (*net.TCPListener, net.PacketConn, error) {
 	want, err := net.ResolveTCPAddr("tcp", addr)
 	if err != nil {
 		return nil, nil, err
@@ -19,11 +15,8 @@ func bind(addr string) (*net.TCPListener, net.PacketConn, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		udp, err := net.ListenUDP("udp", &net.UDPAddr{IP: want.IP, Zone: want.Zone, Port: tcp.Addr().(*net.TCPAddr).Port})
-		switch {
-		case err == nil && want.IP.IsLoopback():
-			return tcp, quiet(udp), nil
-		case err == nil:
+		udp, err := bindUDP(&net.UDPAddr{IP: want.IP, Zone: want.Zone, Port: tcp.Addr().(*net.TCPAddr).Port})
+		if err == nil {
 			return tcp, udp, nil
 		}
 		tcp.Close()
@@ -33,26 +26,35 @@ func bind(addr string) (*net.TCPListener, net.PacketConn, error) {
 	}
 }
 
-// A quota limits the TCP or the QUIC connections in any state. Beside those
-// that MaxConns admits, it leaves room for handshakes, refusals, goodbyes and
-// page loads.
-type quota struct {
-	limit int64
-	used  atomic.Int64
-}
-
-func newQuota(maxConns int) *quota {
-	return &quota{limit: 2*int64(min(maxConns, math.MaxInt32)) + 64}
-}
-
-func (q *quota) take() bool {
-	if q.used.Add(1) > q.limit {
-		q.give()
-		return false
+// bindUDP opens a server's socket.
+func bindUDP(local *net.UDPAddr) (net.PacketConn, error) {
+	udp, err := net.ListenUDP("udp", local)
+	switch {
+	case err != nil:
+		return nil, err
+	case local.IP.IsLoopback():
+		return withoutBufferWarning(udp), nil
 	}
-	return true
+	return udp, nil
 }
 
-func (q *quota) give() { q.used.Add(-1) }
+// A plainSocket takes the buffers that the system grants, and hides the file
+// descriptor by which quic-go would find them short of 7 MB and log a warning.
+// It gives up batching and replying from the right one of several addresses,
+// which only a public server needs.
+type plainSocket struct {
+	net.PacketConn
+	udp *net.UDPConn
+}
 
-func (q *quota) halfUsed() bool { return q.used.Load() >= q.limit/2 }
+func withoutBufferWarning(udp *net.UDPConn) net.PacketConn { return plainSocket{udp, udp} }
+
+func (s plainSocket) SetReadBuffer(size int) error {
+	_ = s.udp.SetReadBuffer(size)
+	return nil
+}
+
+func (s plainSocket) SetWriteBuffer(size int) error {
+	_ = s.udp.SetWriteBuffer(size)
+	return nil
+}

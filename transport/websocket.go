@@ -13,7 +13,7 @@ import (
 	"github.com/coder/websocket"
 )
 
-// A webSocket is the carrier for coder/websocket.
+// A webSocket is the rawConn for coder/websocket.
 type webSocket struct {
 	conn   *websocket.Conn
 	socket net.Conn // below TLS: closing it is the one way to cut a goodbye short
@@ -48,7 +48,9 @@ func (w *webSocket) write(msg []byte) {
 	_ = w.conn.Write(context.Background(), websocket.MessageBinary, msg)
 }
 
-func (w *webSocket) goodbye(reason string) { w.conn.Close(websocket.StatusNormalClosure, reason) }
+func (w *webSocket) closeGracefully(reason string) {
+	w.conn.Close(websocket.StatusNormalClosure, reason)
+}
 
 func (w *webSocket) abort(string) {
 	w.socket.Close()

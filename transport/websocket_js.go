@@ -1,8 +1,8 @@
 package transport
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"syscall/js"
@@ -13,7 +13,7 @@ const (
 	abnormalClosure = 1006 // what the browser reports if no close frame came
 )
 
-// A webSocket is the carrier for the browser's WebSocket. That of
+// A webSocket is the rawConn for the browser's WebSocket. That of
 // coder/websocket queues without limit.
 type webSocket struct {
 	socket   js.Value
@@ -23,7 +23,7 @@ type webSocket struct {
 	shut     context.CancelCauseFunc
 }
 
-func (d *dialer) openWebSocket(ctx context.Context) (carrier, error) {
+func (d *dialer) openWebSocket(ctx context.Context) (rawConn, error) {
 	socket, err := construct("WebSocket", d.addr.url("ws", connectPath))
 	if err != nil {
 		return nil, err
@@ -39,9 +39,10 @@ func (d *dialer) openWebSocket(ctx context.Context) (carrier, error) {
 	select {
 	case <-opened:
 	case <-w.open.Done():
-		err = errors.New(hiddenCause)
+		_, err = d.fetchPin(ctx) // tells a stopped server from a refused origin
+		err = cmp.Or(err, errHandshake)
 	case <-ctx.Done():
-		err = ctx.Err()
+		err = markTimeout(ctx.Err())
 	}
 	if !isClosed(opened) {
 		w.abort("")
@@ -97,10 +98,10 @@ func (w *webSocket) write(msg []byte) {
 }
 
 // goodbye leaves the waiting to the browser.
-func (w *webSocket) goodbye(reason string) { w.socket.Call("close", normalClosure, reason) }
+func (w *webSocket) closeGracefully(reason string) { w.socket.Call("close", normalClosure, reason) }
 
 func (w *webSocket) abort(reason string) {
-	w.goodbye(reason)
+	w.closeGracefully(reason)
 	w.shut(net.ErrClosed)
 	for name, handler := range w.handlers {
 		w.socket.Set(name, js.Null())

@@ -15,10 +15,12 @@ import (
 	"github.com/quic-go/webtransport-go"
 )
 
-const quicNoError = quic.ApplicationErrorCode(http3.ErrCodeNoError)
+const (
+	quicNoError  = quic.ApplicationErrorCode(http3.ErrCodeNoError)
+	streamWindow = 64 << 10 // streams carry only a request and a reason for closing
+)
 
 func quicConfig(handshakeTimeout time.Duration) *quic.Config {
-	const window = 64 << 10 // streams carry only a request and a goodbye
 	return &quic.Config{
 		EnableDatagrams:                  true,
 		EnableStreamResetPartialDelivery: true,
@@ -34,20 +36,20 @@ func quicConfig(handshakeTimeout time.Duration) *quic.Config {
 
 		MaxIncomingStreams:             4,
 		MaxIncomingUniStreams:          8, // HTTP/3 itself takes three
-		InitialStreamReceiveWindow:     window,
-		MaxStreamReceiveWindow:         window,
-		InitialConnectionReceiveWindow: window,
-		MaxConnectionReceiveWindow:     window,
+		InitialStreamReceiveWindow:     streamWindow,
+		MaxStreamReceiveWindow:         streamWindow,
+		InitialConnectionReceiveWindow: streamWindow,
+		MaxConnectionReceiveWindow:     streamWindow,
 	}
 }
 
-// A webTransport is the carrier for webtransport-go: one session, alone on its
+// A webTransport is the rawConn for webtransport-go: one session, alone on its
 // QUIC connection.
 type webTransport struct {
-	conn    *quic.Conn
-	session *webtransport.Session
-	free    func()         // closes a client's socket; nil on a server
-	request io.WriteCloser // a server's end of the session's stream; nil on a client
+	conn        *quic.Conn
+	session     *webtransport.Session
+	closeSocket func()         // closes a client's socket; nil on a server
+	request     io.WriteCloser // a server's end of the session's stream; nil on a client
 }
 
 func (w *webTransport) read() ([]byte, error) {
@@ -86,7 +88,7 @@ func (w *webTransport) write(msg []byte) { _ = w.session.SendDatagram(msg) }
 
 // goodbye closes the session, which QUIC repeats if it is lost, and leaves it to
 // the peer to close the connection: Chromium loses the reason if that comes too soon.
-func (w *webTransport) goodbye(reason string) {
+func (w *webTransport) closeGracefully(reason string) {
 	if w.request == nil {
 		_ = w.session.CloseWithError(0, reason)
 	} else {
@@ -109,28 +111,7 @@ func closeCapsule(reason string) []byte {
 // abort gives the reason once more, in a packet that congestion cannot hold up.
 func (w *webTransport) abort(reason string) {
 	_ = w.conn.CloseWithError(quicNoError, reason)
-	if w.free != nil {
-		w.free()
+	if w.closeSocket != nil {
+		w.closeSocket()
 	}
-}
-
-// A quietSocket takes the buffers that the system grants, and hides the file
-// descriptor by which quic-go would find them short of 7 MB and log a warning.
-// It gives up batching and replying from the right one of several addresses,
-// which only a public server needs.
-type quietSocket struct {
-	net.PacketConn
-	udp *net.UDPConn
-}
-
-func quiet(udp *net.UDPConn) net.PacketConn { return quietSocket{udp, udp} }
-
-func (s quietSocket) SetReadBuffer(size int) error {
-	_ = s.udp.SetReadBuffer(size)
-	return nil
-}
-
-func (s quietSocket) SetWriteBuffer(size int) error {
-	_ = s.udp.SetWriteBuffer(size)
-	return nil
 }

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -10,7 +11,7 @@ import (
 // outgoingDatagrams is how many may wait to be sent, as in quic-go.
 const outgoingDatagrams = 32
 
-// A webTransport is the carrier for the browser's WebTransport.
+// A webTransport is the rawConn for the browser's WebTransport.
 type webTransport struct {
 	session, reader, writer js.Value
 
@@ -18,7 +19,7 @@ type webTransport struct {
 	shut context.CancelFunc
 }
 
-func (d *dialer) openWebTransport(ctx context.Context, pin []byte) (carrier, error) {
+func (d *dialer) openWebTransport(ctx context.Context, pin []byte) (rawConn, error) {
 	addr, options := d.addr, map[string]any{}
 	if pin != nil {
 		options["serverCertificateHashes"] = []any{map[string]any{"algorithm": "sha-256", "value": toJS(pin)}}
@@ -49,7 +50,7 @@ func (d *dialer) openWebTransport(ctx context.Context, pin []byte) (carrier, err
 
 	if _, err := await(ctx, session.Get("ready")); err != nil {
 		w.abort("")
-		return nil, fmt.Errorf("%w (%s)", err, hiddenCause)
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", errHandshake, err))
 	}
 	return w, nil
 }
@@ -73,11 +74,11 @@ func (w *webTransport) read() ([]byte, error) {
 func (w *webTransport) write(msg []byte) { _, _ = await(w.open, w.writer.Call("write", toJS(msg))) }
 
 // goodbye leaves the waiting to the browser.
-func (w *webTransport) goodbye(reason string) {
+func (w *webTransport) closeGracefully(reason string) {
 	w.session.Call("close", map[string]any{"reason": reason})
 }
 
 func (w *webTransport) abort(reason string) {
-	w.goodbye(reason)
+	w.closeGracefully(reason)
 	w.shut()
 }

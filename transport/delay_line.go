@@ -10,9 +10,9 @@ import (
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 
-// A lane runs a netsim.Link in real time, between one goroutine that puts and
+// A delayLine runs a netsim.Link in real time, between one goroutine that puts and
 // one that takes.
-type lane struct {
+type delayLine struct {
 	wanted  *atomic.Pointer[netsim.Profile] // valid, as the Simulator has checked
 	start   time.Time
 	changed chan struct{}
@@ -25,13 +25,13 @@ type lane struct {
 	abandoned bool  // or at once
 }
 
-func newLane(wanted *atomic.Pointer[netsim.Profile], seed uint64) *lane {
-	l := &lane{wanted: wanted, profile: wanted.Load(), start: time.Now(), changed: make(chan struct{}, 1), timer: time.NewTimer(0)}
+func newDelayLine(wanted *atomic.Pointer[netsim.Profile], seed uint64) *delayLine {
+	l := &delayLine{wanted: wanted, profile: wanted.Load(), start: time.Now(), changed: make(chan struct{}, 1), timer: time.NewTimer(0)}
 	l.link, _ = netsim.NewLink[[]byte](*l.profile, seed)
 	return l
 }
 
-func (l *lane) put(msg []byte) {
+func (l *delayLine) put(msg []byte) {
 	l.change(func() {
 		if wanted := l.wanted.Load(); wanted != l.profile {
 			l.profile = wanted
@@ -41,8 +41,8 @@ func (l *lane) put(msg []byte) {
 	})
 }
 
-// finish ends the lane after the messages in flight.
-func (l *lane) finish(err error) {
+// finish ends the line after the messages in flight.
+func (l *delayLine) finish(err error) {
 	l.change(func() {
 		if l.err == nil {
 			l.err = err
@@ -50,10 +50,10 @@ func (l *lane) finish(err error) {
 	})
 }
 
-// abandon ends the lane now.
-func (l *lane) abandon(err error) { l.change(func() { l.err, l.abandoned = err, true }) }
+// abandon ends the line now.
+func (l *delayLine) abandon(err error) { l.change(func() { l.err, l.abandoned = err, true }) }
 
-func (l *lane) change(f func()) {
+func (l *delayLine) change(f func()) {
 	l.mu.Lock()
 	f()
 	l.mu.Unlock()
@@ -64,7 +64,7 @@ func (l *lane) change(f func()) {
 }
 
 // take waits for the next arrival.
-func (l *lane) take(ctx context.Context) ([]byte, error) {
+func (l *delayLine) take(ctx context.Context) ([]byte, error) {
 	for {
 		if msg, ok, err := l.poll(); ok || err != nil {
 			return msg, err
@@ -79,7 +79,7 @@ func (l *lane) take(ctx context.Context) ([]byte, error) {
 }
 
 // poll returns a message that has arrived, or sets the timer for the next.
-func (l *lane) poll() (msg []byte, ok bool, err error) {
+func (l *delayLine) poll() (msg []byte, ok bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	next, inFlight := l.link.Next()
