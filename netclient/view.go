@@ -14,5 +14,5 @@ type View struct {
 	// Detail is the rest of what the server needs to redraw curves and guesses.
 	// Send it as it is. It is all zero for a stream without a position, and only
 	// a few of its bytes change from one frame to the next.
-	Detail [32]byte
+	Detail [96]byte
 }
