@@ -16,6 +16,7 @@ type Stream[S any] struct {
 	blend       func(a, b S, t float64) S
 	controllers map[ID]int // how many predictors have each entity
 	picture     picture[S]
+	roundings   []any // a func(I) I for each type of input that is rounded
 
 	// Under the client's lock:
 	scratch  playback.Snapshot[S]

@@ -21,6 +21,7 @@ type SentLog[S any] struct {
 	added int            // snapshots ever added
 	ids   []netclient.ID // of the last full snapshot, sorted
 	spare []netclient.ID
+	round func(time.Duration, netclient.ID, S) S
 }
 
 type sentSnapshot struct {
@@ -51,6 +52,21 @@ func (l *SentLog[S]) Add(snapshot netclient.Snapshot[S]) {
 		s.changed = appendDifference(s.changed, l.ids, ids)
 	}
 	l.ids, l.spare = ids, l.ids
+}
+
+// SetRounding is for a server that rounds states as it sends them. round returns
+// an entity's state as the client decoded it from the snapshot of time t, and a
+// rewind uses that in place of the state recorded. Package online calls it by itself.
+func (l *SentLog[S]) SetRounding(round func(t time.Duration, id netclient.ID, state S) S) {
+	l.round = round
+}
+
+// decoded returns a recorded state as the client got it. The log may be nil.
+func (l *SentLog[S]) decoded(t time.Duration, id netclient.ID, state S) S {
+	if l == nil || l.round == nil {
+		return state
+	}
+	return l.round(t, id, state)
 }
 
 // appendDifference adds the IDs that are in only one of two sorted lists.

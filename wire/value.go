@@ -8,23 +8,27 @@ import (
 	"unicode/utf8"
 )
 
-func (n *node) append(dst []byte, v reflect.Value) (_ []byte, err error) {
+func (n *node) append(dst []byte, v reflect.Value, e encoding) (_ []byte, err error) {
 	switch n.kind {
 	case reflect.Struct:
 		for _, field := range n.parts {
-			if dst, err = field.append(dst, v.Field(field.index)); err != nil {
+			if dst, err = field.append(dst, v.Field(field.index), e); err != nil {
 				return nil, err
 			}
 		}
 		return dst, nil
 	case reflect.Array:
 		for i := range n.size {
-			if dst, err = n.parts[0].append(dst, v.Index(i)); err != nil {
+			if dst, err = n.parts[0].append(dst, v.Index(i), e); err != nil {
 				return nil, err
 			}
 		}
 		return dst, nil
-	case reflect.String:
+	}
+	switch {
+	case e == packed:
+		return n.appendPacked(dst, v)
+	case n.kind == reflect.String:
 		s := v.String()
 		return append(append(dst, byte(len(s))), s...), n.checkString(s)
 	default:
@@ -34,23 +38,27 @@ func (n *node) append(dst []byte, v reflect.Value) (_ []byte, err error) {
 }
 
 // decode fills v from the start of data, and returns what is left.
-func (n *node) decode(data []byte, v reflect.Value) (_ []byte, err error) {
+func (n *node) decode(data []byte, v reflect.Value, e encoding) (_ []byte, err error) {
 	switch n.kind {
 	case reflect.Struct:
 		for _, field := range n.parts {
-			if data, err = field.decode(data, v.Field(field.index)); err != nil {
+			if data, err = field.decode(data, v.Field(field.index), e); err != nil {
 				return nil, err
 			}
 		}
 		return data, nil
 	case reflect.Array:
 		for i := range n.size {
-			if data, err = n.parts[0].decode(data, v.Index(i)); err != nil {
+			if data, err = n.parts[0].decode(data, v.Index(i), e); err != nil {
 				return nil, err
 			}
 		}
 		return data, nil
-	case reflect.String:
+	}
+	switch {
+	case e == packed:
+		return n.decodePacked(data, v)
+	case n.kind == reflect.String:
 		if len(data) == 0 || len(data) <= int(data[0]) {
 			return nil, n.cutShort()
 		}
