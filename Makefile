@@ -11,7 +11,7 @@ LINUX := $(filter Linux,$(shell uname))
 SCREEN := $(if $(LINUX),$(DISPLAY),yes)
 XVFB := $(if $(LINUX),xvfb-run -a)
 
-.PHONY: demo web test lint bench pictures api
+.PHONY: demo web test interop lint bench pictures api
 
 demo:
 ifeq ($(SCREEN),)
@@ -33,15 +33,24 @@ test:
 	@scripts/setup.sh window xvfb browser
 	env -u DISPLAY CGO_ENABLED=0 go test $(CORE)
 	$(XVFB) go test -race ./...
+ifeq ($(LINUX),)
+	@echo "Left out: e2e, the demo's tests in a window and a browser, which need Linux with Xvfb."
+else
 	go test -C e2e -count=1 -timeout 20m ./...
+endif
 	@echo "Left out: examples/donburi, which needs donburi and gmath. Run 'go test ./...' there."
+	@echo "Left out: the tests with Firefox, Caddy and nginx. Run 'make interop'."
+
+interop:
+	@scripts/setup.sh
+	scripts/interop.sh
 
 lint: $(LINT) $(APIDIFF)
 	@scripts/setup.sh window
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "Not formatted: $$unformatted"; exit 1; }
-	go vet ./...
-	GOOS=js GOARCH=wasm go vet ./...
-	GOOS=windows go vet ./...
+	go vet -tags interop ./...
+	GOOS=js GOARCH=wasm go vet -tags interop ./...
+	GOOS=windows go vet -tags interop ./...
 	go vet -C e2e ./...
 	$(LINT) run ./...
 	GOOS=js GOARCH=wasm $(LINT) run ./...
@@ -51,7 +60,8 @@ lint: $(LINT) $(APIDIFF)
 	@echo "Of examples/donburi, only the formatting was checked."
 
 bench:
-	scripts/bench.sh ./systems ./netserver
+	@scripts/setup.sh window
+	scripts/bench.sh ./...
 
 pictures:
 	go run ./cmd/netlab compare -chart docs/img/compare.png lan wifi bad

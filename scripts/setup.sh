@@ -2,14 +2,14 @@
 # Usage: setup.sh NEED...
 # Makes sure of each need: "window" to build Ebitengine programs, "xvfb" to run
 # them with no screen, "browser" for the wasm tests. On Debian and Ubuntu it
-# installs what is missing; elsewhere it names it.
+# installs what is missing; on another Linux it names it. Other systems need none
+# of them, since the tests that use Xvfb and the browser run on Linux only.
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
 missing=()
 
 window() {
-	[ "$(uname)" = Linux ] || return 0
 	have gcc || missing+=(gcc libc6-dev)
 	for pair in X11/Xlib.h:libx11-dev GL/glx.h:libgl1-mesa-dev X11/extensions/Xrandr.h:libxrandr-dev \
 		X11/Xcursor/Xcursor.h:libxcursor-dev X11/extensions/Xinerama.h:libxinerama-dev \
@@ -27,11 +27,12 @@ xvfb() {
 }
 
 browser() {
-	if have chromium || have chromium-browser || have google-chrome; then return; fi
+	if have google-chrome || have chromium || have chromium-browser; then return; fi
 	if grep -qs '^ID=ubuntu' /etc/os-release; then missing+=(chromium-browser); else missing+=(chromium); fi
 }
 
 have go || { echo "Go 1.26 or later is needed: https://go.dev/dl" >&2; exit 1; }
+[ "$(uname)" = Linux ] || exit 0
 for need; do "$need"; done
 [ ${#missing[@]} -gt 0 ] || exit 0
 

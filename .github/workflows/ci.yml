@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   check:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04 # has google-chrome, which the tests prefer: its chromium has no usable sandbox
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
