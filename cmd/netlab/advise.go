@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -36,18 +35,25 @@ func (l *lab) advise(args []string) error {
 	if err != nil {
 		return err
 	}
-	rate := cmp.Or(l.rate, defaultRate)
-	k, err := l.send(s, rate)
+	rate := l.gameRate(s)
+	k, err := l.sendBetweenOutages(s, rate)
 	if err != nil {
 		return err
 	}
 
-	fmt.Fprintf(l.out, "%s\n\nprice        lag ms  hitch %%  freeze ms\n", k.describe())
 	scores := make([]score, len(pricePresets))
 	for i, p := range pricePresets {
 		if scores[i], err = l.score(k, adaptive, millis(p.price)); err != nil {
 			return err
 		}
+	}
+
+	s.describe(l.out, k)
+	if len(s.outages) > 0 {
+		fmt.Fprintf(l.out, "The figures and the advice leave out %s. No delay hides an outage.\n", nameOutages(s.outages))
+	}
+	fmt.Fprintln(l.out, "\nprice        lag ms  hitch %  freeze ms")
+	for i, p := range pricePresets {
 		fmt.Fprintf(l.out, "%-10s %8.1f %8.2f %10.0f\n", p.name, scores[i].Lag, scores[i].Hitch, scores[i].Freeze)
 	}
 	best, reason := choose(scores)
@@ -56,8 +62,10 @@ func (l *lab) advise(args []string) error {
 	if scores[best].Freeze >= longFreeze {
 		fmt.Fprintf(l.out, "The picture still froze for up to %.0f ms. Config.Extrapolation keeps entities moving through part of that.\n", scores[best].Freeze)
 	}
-	l.adviseOnRate(s, rate, pricePresets[best], scores[best])
-	if s.Trace != nil && s.Trace.Span() < shortRecording {
+	if rate > 0 {
+		l.adviseOnRate(s, rate, pricePresets[best], scores[best])
+	}
+	if s.Trace != nil && k.snapshots.Span() < shortRecording {
 		fmt.Fprintln(l.out, "This recording is under a minute long, and may have missed the link's stalls.")
 	}
 	return nil
@@ -82,11 +90,11 @@ func (l *lab) adviseOnRate(s source, rate float64, p preset, now score) {
 	const slack = 0.9 // a recording at a nominal rate runs a little under it
 	if s.Trace != nil && rateOf(s.Trace) < slack*2*rate {
 		if rateOf(s.Trace) < slack*rate {
-			fmt.Fprintf(l.out, "The recording has only %.1f rows a second, so these figures are rough. Record with ping -D -i 0.01.\n", rateOf(s.Trace))
+			fmt.Fprintf(l.out, "The recording has only %.1f rows a second, so these figures are rough. Record more, as ping -i 0.01 does.\n", rateOf(s.Trace))
 		}
 		return
 	}
-	k, err := l.send(s, 2*rate)
+	k, err := l.sendBetweenOutages(s, 2*rate)
 	if err != nil {
 		return // too many snapshots: the advice stands without this line
 	}

@@ -13,8 +13,9 @@ import (
 
 // comparison is every policy's score on one link.
 type comparison struct {
-	Link   string  `json:"link"`
-	Scores []score `json:"scores"` // in the order of policies
+	Link   string   `json:"link"`
+	Scores []score  `json:"scores"` // in the order of policies
+	Notes  []string `json:"notes,omitempty"`
 
 	// For a chart only:
 	link  link
@@ -62,11 +63,11 @@ func (l *lab) compareOn(name string, charted bool) (comparison, error) {
 	if err != nil {
 		return comparison{}, err
 	}
-	k, err := l.send(s, l.rate)
+	k, err := l.sendBetweenOutages(s, l.rate)
 	if err != nil {
 		return comparison{}, err
 	}
-	c := comparison{Link: filepath.Base(s.name), Scores: make([]score, len(policies))}
+	c := comparison{Link: filepath.Base(s.name), Scores: make([]score, len(policies)), Notes: s.notes()}
 	for i, policy := range policies {
 		if c.Scores[i], err = l.score(k, policy, l.price); err != nil {
 			return comparison{}, fmt.Errorf("%s: %w", s.name, err)
@@ -99,5 +100,10 @@ func (l *lab) tabulate(results []comparison) error {
 		}
 	}
 	fmt.Fprintf(table, "\ncost = lag + %v × hitch; lower is better\n", l.price)
+	for _, c := range results {
+		for _, note := range c.Notes {
+			fmt.Fprintf(table, "%s: %s\n", c.Link, note)
+		}
+	}
 	return table.Flush()
 }

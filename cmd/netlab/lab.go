@@ -30,18 +30,20 @@ type lab struct {
 	price     float64 // ms
 	duration  time.Duration
 	seed      uint64
+	columns   columns
 }
 
 func newLab(command string, stdin io.Reader, out io.Writer) *lab {
 	l := &lab{
 		flags: flag.NewFlagSet(command, flag.ContinueOnError), stdin: stdin, out: out,
-		fps: defaultFPS, price: millis(netclient.Balanced),
+		fps: defaultFPS, price: millis(netclient.Balanced), columns: columns{},
 	}
 	l.flags.SetOutput(io.Discard)
-	l.flags.Var(number{&l.rate, 1, 1000}, "rate", "`snapshots` a second (default: one for each row of a trace; 30 for a preset, and in advise)")
+	l.flags.Var(number{&l.rate, 1, 1000}, "rate", "`snapshots` a second (default: 30 for a preset; for a recording, its own rows, which advise\nand -motion resample to 30 unless they are a game's log or come 10 to 30 a second)")
 	l.flags.Var(number{&l.fps, 1, 1000}, "fps", "`frames` a second")
 	l.flags.DurationVar(&l.duration, "duration", 2*time.Minute, "how long a preset runs")
 	l.flags.Uint64Var(&l.seed, "seed", 1, "seed of a preset")
+	l.flags.Var(l.columns, "columns", "`names` of the columns in a file of your own, as in "+exampleColumns+"\n"+columnsHelp)
 	return l
 }
 
@@ -69,7 +71,7 @@ func (l *lab) parse(args []string) (names []string, err error) {
 	if l.duration < minDuration || l.duration > maxDuration {
 		return nil, fmt.Errorf("-duration is %v, want %v to %v", l.duration, minDuration, maxDuration)
 	}
-	return names, nil
+	return names, l.columns.check()
 }
 
 // parseOne is parse for a command that takes exactly one link.

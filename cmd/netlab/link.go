@@ -13,12 +13,6 @@ import (
 
 const maxSnapshots = 1_000_000
 
-// source is a link as the user named it: a model, or a recording.
-type source struct {
-	name string
-	netsim.Profile
-}
-
 // link is the fate of each snapshot of one stream.
 type link struct {
 	origin    time.Duration // the first send time, from which the others count
@@ -26,13 +20,17 @@ type link struct {
 	arrivals  []netsim.Probe // the snapshots that arrive, in the order that they do
 }
 
-func (l *lab) open(name string) (source, error) {
-	if name == "-" {
-		trace, err := netsim.ReadTrace(l.stdin)
-		return source{"stdin", netsim.Profile{Trace: trace}}, err
+// gameRate is the send rate at which to judge s for a game. Unless -rate is given,
+// it is 0, for the recording's own rows, if they are a game's snapshots or could be:
+// resampling those would only repeat some losses and skip others.
+func (l *lab) gameRate(s source) float64 {
+	const slowestGame, tolerance = 10, 1.02
+	if l.rate == 0 && s.Trace != nil {
+		if rate := rateOf(s.Trace); s.format == gameLog || rate*tolerance >= slowestGame && rate <= tolerance*defaultRate {
+			return 0
+		}
 	}
-	profile, err := netsim.Load(name)
-	return source{name, profile}, err
+	return cmp.Or(l.rate, defaultRate)
 }
 
 // send streams snapshots over s. A rate of 0 takes a recording's rows for them.
@@ -51,15 +49,19 @@ func (l *lab) send(s source, rate float64) (link, error) {
 
 	k := link{origin: snapshots[0].Sent, snapshots: snapshots}
 	for i := range snapshots {
-		if snapshots[i].Sent -= k.origin; !snapshots[i].Lost {
-			k.arrivals = append(k.arrivals, snapshots[i])
-		}
+		snapshots[i].Sent -= k.origin
 	}
-	if len(k.arrivals) == 0 {
+	if k.arrivals = arrivalsOf(snapshots); len(k.arrivals) == 0 {
 		return link{}, fmt.Errorf("%s: every snapshot is lost at this rate", s.name)
 	}
-	slices.SortStableFunc(k.arrivals, func(a, b netsim.Probe) int { return cmp.Compare(a.Sent+a.Delay, b.Sent+b.Delay) })
 	return k, nil
+}
+
+// arrivalsOf lists the probes that arrive, in the order that they do.
+func arrivalsOf(trace netsim.Trace) []netsim.Probe {
+	arrivals := slices.DeleteFunc(slices.Clone(trace), func(p netsim.Probe) bool { return p.Lost })
+	slices.SortStableFunc(arrivals, func(a, b netsim.Probe) int { return cmp.Compare(a.Sent+a.Delay, b.Sent+b.Delay) })
+	return arrivals
 }
 
 // schedule lays out the snapshots of a span, all lost so far.
@@ -110,18 +112,14 @@ func simulate(p netsim.Profile, seed uint64, span time.Duration, rate float64) (
 	return snapshots, nil
 }
 
-// describe sums the link up in a way that no offset between clocks affects.
-func (k link) describe() string {
+// extraDelays lists each arrival's delay beyond the smallest, in rising order.
+func (k link) extraDelays() []time.Duration {
 	floor, extra := k.snapshots.Floor(), make([]time.Duration, len(k.arrivals))
 	for i, a := range k.arrivals {
 		extra[i] = a.Delay - floor
 	}
 	slices.Sort(extra)
-	percentile := func(p int) float64 { return millis(extra[(len(extra)-1)*p/100]) }
-	return fmt.Sprintf("%d snapshots in %.1f s, %.1f a second, %.2f%% lost\n"+
-		"delay beyond the smallest: median %.1f ms, 99th percentile %.1f ms, worst %.1f ms",
-		len(k.snapshots), k.snapshots.Span().Seconds(), rateOf(k.snapshots), 100-100*float64(len(k.arrivals))/float64(len(k.snapshots)),
-		percentile(50), percentile(99), percentile(100))
+	return extra
 }
 
 func rateOf(t netsim.Trace) float64 { return float64(len(t)-1) / t.Span().Seconds() }

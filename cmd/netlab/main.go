@@ -7,7 +7,8 @@
 //	netlab compare [flags] [LINK...] every policy, as a table, JSON or a chart
 //	netlab advise  [flags] LINK      the settings that suit a link
 //
-// A LINK is a preset, a CSV trace, the output of ping -D, or - for standard input.
+// A LINK is a preset, a CSV trace, the output of ping, a game's own log with
+// -columns, or - for standard input.
 package main
 
 import (
@@ -28,8 +29,9 @@ var usage = `netlab plays network traces through the netlerp client.
   netlab compare [flags] [LINK...]  every policy, as a table, JSON or a chart
   netlab advise  [flags] LINK       the settings that suit a link
 
-A LINK is a CSV file of send_ms,delay_ms, the output of ping -D, - for standard
-input, or a preset: ` + strings.Join(netsim.Presets(), ", ") + `.
+A LINK is a CSV file of send_ms,delay_ms, your game's own log (see -columns), the
+output of ping -D (Linux) or ping --apple-time (macOS), - for standard input, or
+a preset: ` + strings.Join(netsim.Presets(), ", ") + `.
 Add -h to a command for its flags.
 `
 

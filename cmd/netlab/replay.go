@@ -26,7 +26,7 @@ func (l *lab) replay(args []string) error {
 		return err
 	}
 	if !*frames {
-		return l.summarize(k, *policy)
+		return l.summarize(s, k, *policy)
 	}
 
 	// Delays stand as given, unless they put every arrival outside the run.
@@ -44,13 +44,25 @@ func (l *lab) replay(args []string) error {
 	})
 }
 
-func (l *lab) summarize(k link, policy string) error {
-	s, err := l.score(k, policy, l.price)
+func (l *lab) summarize(s source, k link, policy string) error {
+	whole, err := l.score(k, policy, l.price)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(l.out, "%s\n\npolicy          %s\nlag             %.1f ms\nhitch           %.2f%%\nlongest freeze  %.0f ms\ncost            %.1f at a price of %v ms\n",
-		k.describe(), policy, s.Lag, s.Hitch, s.Freeze, s.Cost, l.price)
+	s.describe(l.out, k)
+	fmt.Fprintf(l.out, "\npolicy          %s\nlag             %.1f ms\nhitch           %.2f%%\nlongest freeze  %.0f ms\ncost            %.1f at a price of %v ms\n",
+		policy, whole.Lag, whole.Hitch, whole.Freeze, whole.Cost, l.price)
+	if len(s.outages) == 0 {
+		return nil
+	}
+
+	fmt.Fprintf(l.out, "\nThese figures include %s.\n", nameOutages(s.outages))
+	// What is left may be too short to score, and then the summary ends here.
+	if k, err := l.sendBetweenOutages(s, l.rate); err == nil {
+		if rest, err := l.score(k, policy, l.price); err == nil {
+			fmt.Fprintf(l.out, "For the rest, lag is %.1f ms, hitch %.2f%% and cost %.1f.\n", rest.Lag, rest.Hitch, rest.Cost)
+		}
+	}
 	return nil
 }
 
