@@ -21,8 +21,6 @@ const (
 	maxChartLinks = 8
 
 	chartWidth   vg.Length = 860
-	tradeWidth   vg.Length = 280 // of the right-hand panels
-	rowHeight    vg.Length = 190
 	headerHeight vg.Length = 58
 	margin       vg.Length = 14
 	chartDPI               = 144
@@ -34,7 +32,7 @@ var (
 	dots  = color.Gray{0xb4}
 	faint = color.Gray{0xea}
 
-	// styles follow the order of policies. The colours are Okabe and Ito's,
+	// styles follow the order of policies, and of picture.Methods. The colours are Okabe and Ito's,
 	// which colour-blind readers can tell apart.
 	styles = []struct {
 		color color.Color
@@ -58,9 +56,8 @@ func checkChart(path string, links int) error {
 	return nil
 }
 
-// saveChart draws a row for each link: lag over time, and lag against hitch.
-func saveChart(path string, results []comparison, price float64) error {
-	height := headerHeight + rowHeight*vg.Length(len(results))
+// saveChart has paint draw on a white page, and writes that to a file.
+func saveChart(path string, height vg.Length, paint func(page draw.Canvas)) error {
 	var canvas vg.CanvasWriterTo = vgsvg.New(chartWidth, height)
 	if strings.EqualFold(filepath.Ext(path), ".png") {
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(chartWidth, height), vgimg.UseDPI(chartDPI))}
@@ -68,13 +65,7 @@ func saveChart(path string, results []comparison, price float64) error {
 	page := draw.New(canvas)
 	page.SetColor(color.White)
 	page.Fill(page.Path())
-	drawHeader(page, price)
-	for i, c := range results {
-		top := headerHeight + rowHeight*vg.Length(i)
-		row := draw.Crop(page, margin, -margin, height-top-rowHeight+margin, -top)
-		overTime(c).Draw(draw.Crop(row, 0, -tradeWidth-2*margin, 0, 0))
-		tradeOff(c, price).Draw(draw.Crop(row, row.Size().X-tradeWidth, 0, 0, 0))
-	}
+	paint(page)
 
 	var file bytes.Buffer
 	if _, err := canvas.WriteTo(&file); err != nil {
@@ -83,33 +74,31 @@ func saveChart(path string, results []comparison, price float64) error {
 	return os.WriteFile(path, file.Bytes(), 0o666)
 }
 
-func drawHeader(page draw.Canvas, price float64) {
+// drawHeader writes the title, a legend in the order of styles, and a note on the right.
+// A name beyond the styles gets a grey dot.
+func drawHeader(page draw.Canvas, title string, legend []string, note string) {
 	at := vg.Point{X: margin, Y: page.Max.Y - margin - 4}
-	page.FillText(lettering(15, ink), at, "How far behind the picture runs, and how often it hitches")
+	page.FillText(lettering(15, ink), at, title)
 
 	at.Y -= 22
-	label := func(name string, glyph draw.GlyphStyle) {
+	for i, name := range legend {
+		glyph := draw.GlyphStyle{Color: dots, Radius: 1.5, Shape: draw.CircleGlyph{}}
+		if i < len(styles) {
+			glyph = marker(i)
+		}
 		page.DrawGlyph(glyph, vg.Point{X: at.X + 4, Y: at.Y})
 		style := lettering(11, ink)
 		page.FillText(style, vg.Point{X: at.X + 13, Y: at.Y}, name)
 		at.X += style.Width(name) + 32
 	}
-	for i, name := range policies {
-		if name == adaptive {
-			name = fmt.Sprintf("%s (price %v ms)", adaptive, price)
-		}
-		label(name, marker(i))
-	}
-	label("one snapshot's extra delay", draw.GlyphStyle{Color: dots, Radius: 1.5, Shape: draw.CircleGlyph{}})
 
-	note := lettering(9.5, muted)
-	note.XAlign = text.XRight
-	page.FillText(note, vg.Point{X: page.Max.X - margin, Y: at.Y + 8},
-		"Solid: adaptive, at prices from 10 to 500 ms.\nDashed: its cost; all above the line cost more.")
+	small := lettering(9.5, muted)
+	small.XAlign = text.XRight
+	page.FillText(small, vg.Point{X: page.Max.X - margin, Y: at.Y + 8}, note)
 }
 
-func marker(policy int) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: styles[policy].color, Radius: 4.5, Shape: styles[policy].shape}
+func marker(style int) draw.GlyphStyle {
+	return draw.GlyphStyle{Color: styles[style].color, Radius: 4.5, Shape: styles[style].shape}
 }
 
 // diamond is a fourth solid marker; the library has three.

@@ -3,11 +3,14 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
+	"github.com/netlerp/netlerp/cmd/netlab/internal/movement"
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 
@@ -26,6 +29,8 @@ func (l *lab) compare(args []string) error {
 	l.offerPrice()
 	asJSON := l.flags.Bool("json", false, "print JSON in place of the table")
 	chart := l.flags.String("chart", "", "also draw a chart in this .png or .svg `file`")
+	motions := l.flags.String("motion", "", "score the picture in place of the delay, for this `list` of motions: "+
+		allMotions+", "+strings.Join(movement.Kinds(), ", ")+",\nor CSV files of t_ms,x,y")
 	names, err := l.parse(args)
 	if err != nil {
 		return err
@@ -39,23 +44,57 @@ func (l *lab) compare(args []string) error {
 		}
 	}
 
+	if *motions != "" {
+		return l.reportPictures(*motions, names, *chart, *asJSON)
+	}
+	return l.reportDelays(names, *chart, *asJSON)
+}
+
+func (l *lab) reportDelays(names []string, chart string, asJSON bool) (err error) {
 	results := make([]comparison, len(names))
 	for i, name := range names {
-		if results[i], err = l.compareOn(name, *chart != ""); err != nil {
+		if results[i], err = l.compareOn(name, chart != ""); err != nil {
 			return err
 		}
 	}
-	if *chart != "" {
-		if err := saveChart(*chart, results, l.price); err != nil {
+	if chart != "" {
+		if err := saveDelayChart(chart, results, l.price); err != nil {
 			return err
 		}
 	}
-	if *asJSON {
-		encoder := json.NewEncoder(l.out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(results)
+	if asJSON {
+		return printJSON(l.out, results)
 	}
 	return l.tabulate(results)
+}
+
+func (l *lab) reportPictures(motionList string, names []string, chart string, asJSON bool) error {
+	motions, err := l.openMotions(motionList)
+	if err != nil {
+		return err
+	}
+	if chart != "" && len(motions) > maxChartMotions {
+		return fmt.Errorf("a chart holds at most %d motions, got %d", maxChartMotions, len(motions))
+	}
+	results, err := l.comparePictures(motions, names)
+	if err != nil {
+		return err
+	}
+	if chart != "" {
+		if err := savePictureChart(chart, results, len(names), l.price); err != nil {
+			return err
+		}
+	}
+	if asJSON {
+		return printJSON(l.out, results)
+	}
+	return l.tabulatePictures(results, len(names))
+}
+
+func printJSON[T any](w io.Writer, results []T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(results)
 }
 
 func (l *lab) compareOn(name string, charted bool) (comparison, error) {

@@ -59,7 +59,7 @@ func (l *lab) send(s source, rate float64) (link, error) {
 
 // arrivalsOf lists the probes that arrive, in the order that they do.
 func arrivalsOf(trace netsim.Trace) []netsim.Probe {
-	arrivals := slices.DeleteFunc(slices.Clone(trace), func(p netsim.Probe) bool { return p.Lost })
+	arrivals := slices.DeleteFunc(slices.Clone(trace), isLost)
 	slices.SortStableFunc(arrivals, func(a, b netsim.Probe) int { return cmp.Compare(a.Sent+a.Delay, b.Sent+b.Delay) })
 	return arrivals
 }

@@ -73,7 +73,7 @@ func checkLog(trace netsim.Trace, send, delay string, isDelay bool, delayUnit ti
 	if _, err := netsim.NewLink[struct{}](netsim.Profile{Trace: trace}, 0); err != nil || !isDelay {
 		return err
 	}
-	arrived := slices.DeleteFunc(slices.Clone(trace), func(p netsim.Probe) bool { return p.Lost })
+	arrived := slices.DeleteFunc(slices.Clone(trace), isLost)
 	first, last := arrived[0], arrived[len(arrived)-1]
 	if span := last.Sent - first.Sent; span > time.Second && (last.Delay-first.Delay-span).Abs() < span/10 {
 		return fmt.Errorf("%s rises as a clock does: if it is the time of arrival, name it with arrival=%[1]s", delay)

@@ -30,7 +30,7 @@ func TestAGamesOwnLogReadsAsTheTraceThatItHolds(t *testing.T) {
 	delay := func(i int) int { return 40 + i*i%31 }
 	want := netlab(t, trace(0, 300, func(i int) string { return fmt.Sprint(delay(i)) }), "replay -")
 	for flag, log := range map[string]string{
-		"server_timestamp_ms,latency_ms": rows("player,latency_ms,server_timestamp_ms", 300, func(i int) string {
+		"server_timestamp_ms,latency_ms": rows("player,latency_ms,server_timestamp_ms\n,(ms),", 300, func(i int) string {
 			return fmt.Sprintf("ann,%d,%d", delay(i), start+20*i)
 		}),
 		"send=stamp:s,delay=rttUs": rows("Stamp;rttUs", 300, func(i int) string {
@@ -95,14 +95,17 @@ func TestLossIsUnknownWhereSendTimesAreUneven(t *testing.T) {
 	}
 }
 
-func TestAPauseIsNoLossWhereLossesHaveRows(t *testing.T) {
+func TestAPauseInPingIsNoLoss(t *testing.T) {
 	pause := func(i int) int { return 20*i + 100*(i/50) }
 	ping := rows("PING 192.0.2.1 (192.0.2.1) 56(84) bytes of data.", 100, func(i int) string {
 		return fmt.Sprintf("[%.3f] 64 bytes from 192.0.2.1: icmp_seq=%d ttl=57 time=5 ms", 9+float64(pause(i))/1000, i+1)
 	})
 	says(t, netlab(t, ping, "replay -"), "100 snapshots", "0.00% lost")
-	marked := rows("send_ms,delay_ms", 100, func(i int) string { return fmt.Sprint(pause(i), ",", jittery(0)(i)) })
-	says(t, netlab(t, marked, "replay -"), "100 snapshots", "4.00% lost")
+}
+
+func TestOneMarkedLossDoesNotHideTheMissingRows(t *testing.T) {
+	log := strings.Replace(trace(0, 100, jittery(40)), "\n200,47\n", "\n", 1)
+	says(t, netlab(t, log, "replay -"), "100 snapshots", "5.00% lost", "1 of 100 rows are missing")
 }
 
 func TestOutagesAreNamedAndLeftOutOfTheAdvice(t *testing.T) {

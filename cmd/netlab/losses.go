@@ -10,12 +10,12 @@ import (
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 
-// fillGaps gives a row to each lost packet that has none. If the recording marks
-// its own losses, or its send times are uneven, only an outage is filled.
-func (s *source) fillGaps(marksLosses bool) {
+// fillGaps gives a row to each lost packet that has none. If the send times are
+// uneven, only an outage is filled; likewise for ping, which numbers its requests.
+func (s *source) fillGaps() {
 	sent := sendTimes(s.Trace)
-	infer := !marksLosses && gaps.Regular(sent)
-	s.lossUnknown = !marksLosses && !infer
+	infer := s.format != pingOutput && gaps.Regular(sent)
+	s.lossUnknown = s.format != pingOutput && !infer && !slices.ContainsFunc(s.Trace, isLost)
 
 	filled, long := slices.Clone(s.Trace), shortestOutage(s.Trace)
 	for i := 1; i < len(sent); i++ {
@@ -61,5 +61,7 @@ func medianInterval(trace netsim.Trace) time.Duration {
 	slices.Sort(intervals)
 	return intervals[(len(intervals)-1)/2]
 }
+
+func isLost(p netsim.Probe) bool { return p.Lost }
 
 func bySendTime(a, b netsim.Probe) int { return cmp.Compare(a.Sent, b.Sent) }

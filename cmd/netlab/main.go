@@ -5,6 +5,7 @@
 //
 //	netlab replay  [flags] LINK      one policy on one link
 //	netlab compare [flags] [LINK...] every policy, as a table, JSON or a chart
+//	netlab compare -motion all       the picture, against blending and dead reckoning
 //	netlab advise  [flags] LINK      the settings that suit a link
 //
 // A LINK is a preset, a CSV trace, the output of ping, a game's own log with
@@ -27,6 +28,7 @@ var usage = `netlab plays network traces through the netlerp client.
 
   netlab replay  [flags] LINK       one policy on one link
   netlab compare [flags] [LINK...]  every policy, as a table, JSON or a chart
+  netlab compare -motion all        the picture, against blending and dead reckoning
   netlab advise  [flags] LINK       the settings that suit a link
 
 A LINK is a CSV file of send_ms,delay_ms, your game's own log (see -columns), the

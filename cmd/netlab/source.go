@@ -39,10 +39,7 @@ func (l *lab) open(name string) (source, error) {
 		profile, err := netsim.Load(name)
 		return source{name: name, Profile: profile}, err
 	}
-	s := source{name: name}
-	if name == "-" {
-		s.name = "stdin"
-	}
+	s := source{name: displayName(name)}
 	text, err := l.readText(name)
 	if err == nil {
 		err = s.read(text, l.columns)
@@ -51,6 +48,13 @@ func (l *lab) open(name string) (source, error) {
 		return source{}, fmt.Errorf("%s: %w", s.name, err)
 	}
 	return s, nil
+}
+
+func displayName(file string) string {
+	if file == "-" {
+		return "stdin"
+	}
+	return file
 }
 
 // readText reads a file, or standard input for "-".
@@ -71,8 +75,7 @@ func (s *source) read(text string, names columns) error {
 	if s.Trace, s.format, err = readRecording(text, names); err != nil {
 		return err
 	}
-	// Ping numbers its requests, so each of its losses has a row.
-	s.fillGaps(s.format == pingOutput || slices.ContainsFunc(s.Trace, func(p netsim.Probe) bool { return p.Lost }))
+	s.fillGaps()
 	s.outages = findOutages(s.Trace)
 	return nil
 }
@@ -87,6 +90,7 @@ func readRecording(text string, names columns) (trace netsim.Trace, f format, er
 		}
 	}
 	trace, err = netsim.ReadTrace(strings.NewReader(text))
+	err = errors.Unwrap(err) // the caller names the file, in place of the package
 	if errors.Is(err, table.ErrNoHeader) {
 		return nil, traceFile, cmp.Or(notLog, fmt.Errorf("%w. For a log of your own, name its columns, as in -columns %s", err, exampleColumns))
 	}

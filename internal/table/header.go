@@ -28,7 +28,7 @@ type Table struct {
 	body       string
 }
 
-// Find looks for the first line that names all the required columns. Case,
+// Find looks for the first line that names all the required columns, two or more. Case,
 // spaces and punctuation do not matter: "Delay (ms)" is "delay_ms".
 func Find(text string, required []string, optional ...string) (Table, error) {
 	n, rest := 0, text

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -123,8 +124,11 @@ func convertRows[T any](row *Row, convert func([]T, *Row) (T, error)) ([]T, erro
 // isRemark knows blank rows, comments, a row of units and a Markdown fence.
 // A comment needs its space, or a spreadsheet's #N/A would pass for one.
 func (r *Row) isRemark() bool {
-	return len(r.cells) == 0 || r.cells[0] == "#" || strings.HasPrefix(r.cells[0], "# ") || r.cells[0] == "```" ||
-		strings.Trim(r.Text(r.table.required[0]), "[]()") == "ms"
+	if len(r.cells) == 0 || r.cells[0] == "#" || strings.HasPrefix(r.cells[0], "# ") || r.cells[0] == "```" {
+		return true
+	}
+	first := cmp.Or(r.Text(r.table.required[0]), r.Text(r.table.required[1]))
+	return strings.Trim(first, "[]()") == "ms"
 }
 
 // check takes the row's width with its empty cells, and how many rows came before it.
