@@ -98,7 +98,11 @@ func TestAPredictedTeleportIsNotDrawnOnTheWay(t *testing.T) {
 func TestLagGainedInAClumpOfUpdatesIsShed(t *testing.T) {
 	m := newMatch(t)
 	m.walk(tick, func(i int) int { return map[bool]int{true: 3, false: 1}[i == 30] }, func(float64, float64) {
-		testkit.Near(t, "ticks behind", (m.simulated()-drawnX(m.player))/rig.Walk(tick), 1.125, 0.01)
+		behind := (m.simulated() - drawnX(m.player)) / rig.Walk(tick)
+		testkit.Near(t, "ticks behind", behind, 0.625, 0.51)
+		if m.Clock.Elapsed > 20*time.Second { // one Update in each frame has left nothing to blend
+			testkit.Near(t, "ticks behind, in the end", behind, 0.125, 0.01)
+		}
 	})
 }
 

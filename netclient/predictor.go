@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
-)
 
-// probes is how many inputs are sent while a predictor waits to be resynchronised.
-const probes = 8
+	"github.com/netlerp/netlerp/internal/prediction"
+)
 
 // PredictorConfig sets up a [Predictor]. The zero value suits a game at 60 ticks a second.
 type PredictorConfig struct {
@@ -18,154 +16,132 @@ type PredictorConfig struct {
 	// HalfLife is how fast a correction is eased out of the picture. The
 	// default is 50 ms; a negative value snaps.
 	HalfLife time.Duration
-	// Backlog is how long an input may go unacknowledged before the predictor
-	// resynchronises. It must exceed the round trip; the default is 1 s.
+	// Backlog is how long an input may go unacknowledged, and so the furthest
+	// that the predictor runs ahead. It must exceed the round trip; the default is 1 s.
 	Backlog time.Duration
+	// NewestInput is for a server with no input queue: in each tick it applies
+	// the newest input that it has, and it sends that one's number as [Entity.Ack].
+	NewestInput bool
+}
+
+func (c PredictorConfig) withDefaults() (PredictorConfig, error) {
+	if err := errors.Join(
+		checkDuration("PredictorConfig.Tick", c.Tick),
+		checkDuration("PredictorConfig.HalfLife", max(c.HalfLife, 0)),
+		checkDuration("PredictorConfig.Backlog", c.Backlog),
+	); err != nil {
+		return c, err
+	}
+	c.Tick = cmp.Or(c.Tick, time.Second/60)
+	c.HalfLife = cmp.Or(c.HalfLife, 50*time.Millisecond)
+	c.Backlog = cmp.Or(c.Backlog, time.Second)
+	if ticks := c.Backlog / c.Tick; ticks < probes || ticks > 4096 {
+		return c, fmt.Errorf("PredictorConfig.Backlog is %d ticks; it must be from %d to 4096", ticks, probes)
+	}
+	return c, nil
 }
 
 // Predictor moves one local entity at once, by the same step as the server,
-// and corrects it when the server disagrees. It reads the server's word from
+// and corrects it when the server disagrees. It reads the server's state from
 // its stream, where [Entity.Ack] must be set. Give each local player its own.
+// A [Group] adds other entities to the step.
 //
-// When its history overflows, it follows the server without predicting until
-// the server acknowledges a recent input. That counts as one resync.
+// It runs on the server's clock: it follows drift, slow motion and pauses, and
+// keeps just far enough ahead of a server that stands in for missing inputs.
+//
+// A predictor and its groups belong to the game's goroutine.
 type Predictor[S, I any] struct {
+	sim    simulation
 	stream *Stream[S]
 	step   func(S, I) S
-	same   func(a, b S) bool
-	config PredictorConfig
-	trail  trail[S]
+	rules  prediction.Rules[S]
 
 	id          ID
 	controlling bool
-	state       S
-	basis       basis
-	epoch       int
+	own         predicted[S]
+	delayed     S // where the entity was drawn when control began
+	seen        struct{ epoch, version int }
 
-	seq       uint32
-	history   []Input[I] // not yet acknowledged, oldest first
-	reported  int        // len(history), as last added to the client's stats
-	resync    bool       // the next input starts afresh
-	waiting   bool       // the history overflowed, and the server has yet to catch up
-	waitUntil uint32     // the input that it must reach
-	steppedAt time.Duration
+	inputs  inputLog[I]
+	timing  timing
+	skipped tap[I]
 }
 
-// NewPredictor returns a predictor that controls nothing yet. step must be
-// pure, for it is run again on each snapshot. same says whether two states
-// are alike enough to need no correction.
+// NewPredictor returns a predictor that controls nothing yet.
+//
+// step is run again from each snapshot on, so it may depend only on its
+// arguments, on [Predictor.Time] and on the predictor's groups, and may change
+// only those groups. same says whether two states are alike enough to need no
+// correction. Give it a tolerance: two machines may round differently.
 func NewPredictor[S, I any](stream *Stream[S], step func(S, I) S, same func(a, b S) bool, config PredictorConfig) (*Predictor[S, I], error) {
 	if stream == nil || step == nil || same == nil {
 		return nil, errors.New("netclient: NewPredictor needs a stream, a step function and a same function")
 	}
-	if err := errors.Join(
-		checkDuration("PredictorConfig.Tick", config.Tick),
-		checkDuration("PredictorConfig.HalfLife", max(config.HalfLife, 0)),
-		checkDuration("PredictorConfig.Backlog", config.Backlog),
-	); err != nil {
+	config, err := config.withDefaults()
+	if err != nil {
 		return nil, fmt.Errorf("netclient: %w", err)
 	}
-	config.Tick = cmp.Or(config.Tick, time.Second/60)
-	config.HalfLife = cmp.Or(config.HalfLife, 50*time.Millisecond)
-	config.Backlog = cmp.Or(config.Backlog, time.Second)
-	if ticks := config.Backlog / config.Tick; ticks < probes || ticks > 4096 {
-		return nil, fmt.Errorf("netclient: PredictorConfig.Backlog is %d ticks; it must be from %d to 4096", ticks, probes)
-	}
-	return &Predictor[S, I]{
-		stream: stream, step: step, same: same, config: config,
-		trail: trail[S]{blend: stream.blend, tick: config.Tick, halfLife: config.HalfLife, cursor: -trailTicks * config.Tick},
-	}, nil
+	p := &Predictor[S, I]{stream: stream, step: step, rules: stream.rules(same, config)}
+	p.sim = newSimulation(stream.client, config, func() { p.reconcile() })
+	p.inputs.ring = make([]loggedInput[I], p.sim.history)
+	p.forget()
+	return p, nil
 }
 
-// Control makes an entity local and predicts it, releasing any other.
-// Calling it again with the same id does nothing.
+// KeepUnsent preserves the fields that the server does not send, which each
+// snapshot would otherwise zero. keep is given the server's state and the one
+// predicted for the same tick, and returns the first with those fields of the second.
+func (p *Predictor[S, I]) KeepUnsent(keep func(server, predicted S) S) { p.rules.Keep = keep }
+
+// Control makes an entity local and predicts it, releasing any other. If it was
+// drawn as a remote one, it fades from there. Calling it again with the same id does nothing.
 func (p *Predictor[S, I]) Control(id ID) {
 	if p.controlling && p.id == id {
 		return
 	}
-	p.Release()
+	p.release()
+	p.reconcile()
 	p.id, p.controlling = id, true
-	p.stream.controllers[id]++
-	p.stream.SetLocal(id, true)
+	p.inputs.numberAfter(p.stream.lastInput(p.seen.epoch))
+	var drawn bool
+	p.delayed, drawn = p.stream.control(id)
+	p.own.handover.Finish(!drawn || p.rules.HalfLife < 0)
 }
 
-// Release gives the entity back to the server, and drops the pending inputs.
+// Release gives the entity back to the server, with those of every group, and
+// drops the pending inputs. Each fades back into the delayed picture.
 func (p *Predictor[S, I]) Release() {
-	if s := p.stream; p.controlling {
-		if s.controllers[p.id]--; s.controllers[p.id] == 0 { // another predictor may have taken it over
-			delete(s.controllers, p.id)
-			s.SetLocal(p.id, false)
+	p.release()
+	for _, g := range p.sim.groups {
+		g.releaseAll()
+	}
+}
+
+func (p *Predictor[S, I]) release() {
+	if p.controlling {
+		drawn, ok := p.Drawn()
+		if p.stream.release(p.id) && ok && p.rules.HalfLife > 0 {
+			p.stream.fadeOut(p.id, drawn, p.sim.gap(p.stream.queue.Playhead()))
 		}
 	}
 	p.controlling = false
 	p.forget()
 }
 
-// Step applies one tick of input; call it once in every Update. It returns
-// the state before and after. Replays do not come through here, so this is the
-// place for effects that must happen once, such as the sound of a shot.
-//
-// While the server has no such entity, the input is only queued.
-func (p *Predictor[S, I]) Step(input I) (before, after S) {
-	if !p.controlling {
-		return before, after
-	}
-	now := p.reconcile()
-	if p.steppedAt >= 0 && now-p.steppedAt > p.config.Backlog && !p.waiting { // the game froze
-		p.forget()
-		p.stream.client.count(func(s *Stats) { s.Resyncs++ })
-		p.reconcile()
-	}
-	p.steppedAt = now
-	p.remember(input)
+// Snap makes the picture jump to the simulated state. Call it in or after a
+// step that teleported the entity, which would otherwise be drawn on the way.
+func (p *Predictor[S, I]) Snap() { p.own.Snap(p.sim.at) }
 
-	before = p.state
-	if p.basis.known {
-		if !p.waiting {
-			p.state = p.step(p.state, input)
-		}
-		p.trail.extend(p.state)
-	}
-	return before, p.state
-}
-
-// Snap makes the picture jump to the simulated state. Call it after a Step that
-// teleported the entity, which would otherwise be drawn on the way.
-func (p *Predictor[S, I]) Snap() { p.trail.restart(p.state) }
-
-// remember numbers an input and keeps it until it is acknowledged.
-func (p *Predictor[S, I]) remember(input I) {
-	p.seq++
-	if len(p.history) >= int(p.config.Backlog/p.config.Tick) {
-		p.history = slices.Delete(p.history, 0, 1)
-		if !p.waiting {
-			p.waiting, p.waitUntil = true, p.seq-probes+1
-			p.stream.client.count(func(s *Stats) { s.Resyncs++ })
-		}
-	}
-	p.history = append(p.history, Input[I]{p.seq, p.resync, p.stream.View(), input})
-	p.resync = false
-	p.report()
-}
-
-// Pending returns a copy of the inputs that the server has not acknowledged,
-// oldest first. Send them all after each Step, so that a lost packet costs nothing.
-func (p *Predictor[S, I]) Pending() []Input[I] {
-	if !p.waiting {
-		return slices.Clone(p.history)
-	}
-	recent := slices.Clone(p.history[max(0, len(p.history)-probes):])
-	if len(recent) > 0 {
-		recent[0].Resync = true
-	}
-	return recent
-}
+// Time is the server time at the end of the step that is running, or else of
+// the newest. The server's step for that input is given the same time, exactly
+// so if it stands in for missing inputs.
+func (p *Predictor[S, I]) Time() time.Duration { return p.sim.timeOf(p.sim.at) }
 
 // State returns the simulated state, for the game's logic: corrections apply
 // to it at once. It reports false while the server has no such entity.
 func (p *Predictor[S, I]) State() (S, bool) {
 	p.reconcile()
-	return p.state, p.basis.known
+	return p.own.State, p.own.Present
 }
 
 // Drawn returns the state to draw and to point the camera at: between ticks,
@@ -173,21 +149,18 @@ func (p *Predictor[S, I]) State() (S, bool) {
 // frame time it shares. It reports false while the server has no such entity.
 func (p *Predictor[S, I]) Drawn() (S, bool) {
 	p.reconcile()
-	if !p.basis.known {
-		return p.state, false
+	if !p.own.Present {
+		return p.own.State, false
 	}
-	return p.trail.draw(p.stream.client.frame.now), true
+	drawn := p.own.draw(&p.sim, p.sim.gap(p.stream.queue.Playhead()), true)
+	return drawn.Over(p.delayed, p.rules.Blend), true
 }
 
-// forget drops the history and the state. Numbering goes on, for the server may remember it.
-func (p *Predictor[S, I]) forget() {
-	var none S
-	p.state, p.basis, p.history = none, basis{}, p.history[:0]
-	p.resync, p.waiting, p.steppedAt = true, false, -1
-	p.report()
-}
-
-func (p *Predictor[S, I]) report() {
-	p.stream.client.count(func(s *Stats) { s.PendingInputs += len(p.history) - p.reported })
-	p.reported = len(p.history)
+// Err returns the first problem since it was last called, or nil: a NaN, an
+// impossible Ack, too many spawns, or a Tick that is not the server's.
+// Prediction goes on regardless, and [Stats] counts what was dropped.
+func (p *Predictor[S, I]) Err() error {
+	err := p.sim.err
+	p.sim.err = nil
+	return err
 }

@@ -1,83 +1,123 @@
 package netclient
 
 import (
-	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/serial"
+	"github.com/netlerp/netlerp/internal/prediction"
 )
 
-// basis is the server's word that a prediction stands on.
-type basis struct {
-	known           bool
-	time            time.Duration
-	life, teleports uint8
-}
-
-// word is the newest that a stream has heard of one entity.
-type word[S any] struct {
-	basis
-	ack   uint32
-	state S
-	epoch int
-	now   time.Duration // local time
-}
-
-func (s *Stream[S]) wordOn(id ID) word[S] {
-	c := s.client
+// reconcile replays the prediction from the server's newest states, if there
+// are new ones. It returns the local time and the server's pace.
+func (p *Predictor[S, I]) reconcile() (now time.Duration, pace float64) {
+	sim, c := &p.sim, p.sim.client
+	if sim.stepping {
+		return 0, 0
+	}
 	c.lock()
-	defer c.mu.Unlock()
-	w := word[S]{epoch: c.epoch, now: c.now()}
-	if e, at, ok := s.latest(id); ok {
-		w.basis, w.ack, w.state = basis{true, at, e.Life, e.Teleports}, e.Ack, e.State
-	}
-	return w
-}
-
-// reconcile rebuilds the prediction on the server's newest word, if there is
-// a new one. It returns the local time.
-func (p *Predictor[S, I]) reconcile() time.Duration {
-	w := p.stream.wordOn(p.id)
-	if w.epoch != p.epoch {
-		p.epoch = w.epoch
+	epoch, now, pace := c.epoch, c.now(), c.timeline.Pace()
+	c.mu.Unlock()
+	if epoch != p.seen.epoch {
+		p.seen.epoch = epoch
 		p.forget()
-	}
-	if !p.controlling || w.basis == p.basis {
-		return w.now
-	}
-	if !w.known { // the server has removed it
-		p.basis = basis{}
-		return w.now
-	}
-	jumped := !p.basis.known || p.waiting || w.life != p.basis.life || w.teleports != p.basis.teleports
-	p.acknowledge(w.ack)
-
-	predicted := p.state
-	p.state, p.basis = w.state, w.basis
-	if !p.waiting {
-		for _, input := range p.history {
-			p.state = p.step(p.state, input.Value)
+		for _, g := range sim.groups {
+			g.clear()
 		}
 	}
-	switch {
-	case jumped:
-		p.trail.restart(p.state)
-	case !p.same(predicted, p.state):
-		p.trail.correct(predicted, p.state, w.now)
-		p.stream.client.count(func(s *Stats) { s.Corrections++ })
+
+	news, predicting := false, sim.active
+	if version := p.stream.queue.Version(); p.controlling && version != p.seen.version {
+		p.seen.version, news = version, true
+		predicting = p.hearOwn(now) && predicting
 	}
-	return w.now
+	from := sim.base
+	for _, g := range sim.groups {
+		if oldest, changed := g.hear(news); changed {
+			from, news = min(from, oldest), true
+		}
+	}
+	if news {
+		p.replay(from, predicting)
+	}
+	for _, g := range sim.groups {
+		g.notify()
+	}
+	return now, pace
 }
 
-// acknowledge drops the inputs up to ack.
-func (p *Predictor[S, I]) acknowledge(ack uint32) {
-	if serial.After(ack, p.seq) { // the entity has had another controller: number on from there
-		p.seq, p.resync = ack, true
+// hearOwn reads the controlled entity. It reports whether the inputs since its last state still stand.
+func (p *Predictor[S, I]) hearOwn(now time.Duration) bool {
+	r, at, ok := p.stream.queue.Latest(p.id)
+	if !ok {
+		state := p.own.State
+		p.own.reset(&p.sim, &p.rules)
+		p.own.State, p.sim.schedule.Locked = state, false
+		return false
 	}
-	unbroken := len(p.history) == 0 || !serial.After(p.history[0].Seq, ack+1)
-	if p.waiting && unbroken && !serial.After(p.waitUntil, ack) {
-		p.waiting = false
+	run := p.inputs.runFrom
+	p.acknowledge(acknowledgement{at, r.Ack, r.Received}, now)
+	if p.own.hear(&p.sim, &p.rules, &r, at, p.sim.base) != prediction.Moved {
+		p.own.handover.Finish(true)
 	}
-	p.history = slices.DeleteFunc(p.history, func(in Input[I]) bool { return !serial.After(in.Seq, ack) })
-	p.report()
+	return p.inputs.runFrom == run
+}
+
+// replay goes back to a tick and runs every step since, taking the server's
+// states on the way. If predicting, a different result counts as a correction.
+func (p *Predictor[S, I]) replay(from int, predicting bool) {
+	sim := &p.sim
+	if sim.active = p.own.heard && !p.inputs.waiting; !sim.active {
+		from = sim.newest
+	}
+	sim.at, sim.replaying = from, true
+	p.own.Rewind(from)
+	for _, g := range sim.groups {
+		g.rewind(from)
+	}
+	for tick := from + 1; tick <= sim.newest; tick++ {
+		p.simulate(tick)
+	}
+	sim.replaying = false
+
+	c := p.own.settle(p.stream)
+	for _, g := range sim.groups {
+		c = c.with(g.settle())
+	}
+	if c.made && predicting && sim.active {
+		sim.client.count(func(s *Stats) { s.Corrections, s.CorrectionSize = s.Corrections+1, c.size })
+	}
+}
+
+// correction is what a replay did to the newest states.
+type correction struct {
+	made bool
+	size float64 // the furthest that an entity with a position moved
+}
+
+func (c correction) with(other correction) correction {
+	return correction{c.made || other.made, max(c.size, other.size)}
+}
+
+func (e *predicted[S]) settle(stream *Stream[S]) correction {
+	was := e.Settle()
+	if was == nil {
+		return correction{}
+	}
+	if size, _ := stream.distance(*was, e.State); size > 0 { // and so not a NaN
+		return correction{true, size}
+	}
+	return correction{made: true}
+}
+
+// reset makes it an entity that the server has said nothing of, on the predicted timeline.
+func (e *predicted[S]) reset(sim *simulation, rules *prediction.Rules[S]) {
+	*e = predicted[S]{Track: e.Track}
+	e.Reset(rules, sim.history)
+	e.handover.Finish(true)
+}
+
+// forget drops the inputs and the entity's state.
+func (p *Predictor[S, I]) forget() {
+	p.own.reset(&p.sim, &p.rules)
+	p.timing, p.skipped, p.sim.active, p.seen.version = timing{}, tap[I]{}, false, -1
+	p.restartInputs()
 }

@@ -14,7 +14,7 @@ type Stream[S any] struct {
 	client      *Client
 	queue       *playback.Queue[S]
 	blend       func(a, b S, t float64) S
-	controllers map[ID]int // how many predictors have each entity
+	predictions predictions[S]
 	picture     picture[S]
 	roundings   []any // a func(I) I for each type of input that is rounded
 
@@ -29,7 +29,7 @@ type Stream[S any] struct {
 func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 	c.lock()
 	defer c.mu.Unlock()
-	s := &Stream[S]{client: c, blend: playback.Blender(blend), controllers: map[ID]int{}}
+	s := &Stream[S]{client: c, blend: playback.Blender(blend)}
 	s.queue = playback.NewQueue(playback.Config[S]{
 		Blend: blend, ReturnHalfLife: c.config.ReturnHalfLife,
 		MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag,

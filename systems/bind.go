@@ -31,6 +31,9 @@ type Binding[E comparable] struct {
 //     that of each remote one;
 //   - despawn removes the entity, with any children.
 //
+// The entities of a [netclient.Group] are written as predicted. One that it spawns
+// is given to spawn under a provisional ID, and is kept when the server's arrives.
+//
 // The game may remove a bound entity itself. It is then left alone, and its ID
 // is not spawned again until its next life.
 //
@@ -101,6 +104,12 @@ func (b *bound[S, E, R]) buffer(entity *E) *components.InterpolationBuffer[S] {
 		return nil
 	}
 	return b.bufferOf(b.world.Entry(*entity))
+}
+
+func (b *bound[S, E, R]) show(entity *E, state S) {
+	if b.world.Valid(*entity) {
+		b.set(b.world.Entry(*entity), state)
+	}
 }
 
 func (b *bound[S, E, R]) despawn(entity *E) {

@@ -14,7 +14,9 @@ type storage[S, H any] interface {
 	// buffer returns nil if the game has removed the entity.
 	buffer(h *H) *components.InterpolationBuffer[S]
 	// render writes the state that each remote entity is to show.
-	render(entities []spawned[H], reader *playback.Reader[S])
+	render(entities []spawned[H], reader *overlay[S])
+	// show writes a state that does not come from the buffer.
+	show(h *H, state S)
 	despawn(h *H)
 }
 
@@ -29,13 +31,14 @@ type spawned[H any] struct {
 // list and never through the game's world, which may change under a query.
 type layer[S, H any] struct {
 	owner   *netclient.Client
-	reader  *playback.Reader[S]
+	reader  *overlay[S]
 	storage storage[S, H]
 	closed  bool
 
-	entities  []spawned[H]         // by ID
-	newcomers []spawned[H]         // likewise, while one snapshot's spawns are under way
-	frame     *playback.Changes[S] // while a Render is under way
+	entities    []spawned[H]         // by ID
+	newcomers   []spawned[H]         // likewise, while one snapshot's spawns are under way
+	provisional []spawned[H]         // likewise: what a predictor has spawned, and the server has yet to
+	frame       *playback.Changes[S] // while a Render is under way
 }
 
 // anyLayer is a layer of any state and handle.
@@ -55,7 +58,7 @@ func newLayer[S, H any](sys *Systems, stream *netclient.Stream[S], in storage[S,
 	if sys == nil || stream == nil {
 		panic("systems: the Systems or the Stream is nil")
 	}
-	l := &layer[S, H]{owner: stream.Client(), reader: stream.Playback().NewReader(), storage: in}
+	l := &layer[S, H]{owner: stream.Client(), reader: newOverlay(stream.Playback()), storage: in}
 	sys.add(l)
 	return l
 }
@@ -66,7 +69,7 @@ func (l *layer[S, H]) isClosed() bool { return l.closed }
 
 // find returns the entity with the given id, or nil.
 func (l *layer[S, H]) find(id netclient.ID) *spawned[H] {
-	for _, list := range [...][]spawned[H]{l.entities, l.newcomers} {
+	for _, list := range [...][]spawned[H]{l.entities, l.newcomers, l.provisional} {
 		i := sort.Search(len(list), func(i int) bool { return list[i].id >= id })
 		if i < len(list) && list[i].id == id && !list[i].gone {
 			return &list[i]

@@ -10,6 +10,7 @@ import (
 // beginFrame learns what the playhead has reached, and appends the newest samples.
 func (l *layer[S, H]) beginFrame() {
 	l.recoverFromPanic()
+	l.reader.readPredictions()
 	l.frame = l.reader.Frame()
 	l.appendSamples(l.frame)
 }
@@ -32,9 +33,13 @@ func (l *layer[S, H]) spawnArrivals() {
 		l.newcomers = append(l.newcomers, l.spawn(&spawns[i]))
 	}
 	l.listNewcomers()
+	l.spawnProvisional()
 }
 
 func (l *layer[S, H]) spawn(s *playback.Spawn[S]) spawned[H] {
+	if confirmed, ok := l.confirm(s); ok {
+		return confirmed
+	}
 	e := netclient.Entity[S](s.Record)
 	return spawned[H]{id: e.ID, handle: l.storage.spawn(e, &s.Buffer)}
 }
@@ -60,6 +65,7 @@ func (l *layer[S, H]) despawnDeparted() {
 	if len(despawns) > 0 {
 		l.entities = slices.DeleteFunc(l.entities, func(e spawned[H]) bool { return e.gone })
 	}
+	l.updateProvisional()
 	l.frame = nil
 }
 
@@ -75,5 +81,8 @@ func (l *layer[S, H]) despawnAll() {
 	for i := range l.entities {
 		l.despawn(&l.entities[i])
 	}
-	l.entities = nil
+	for i := range l.provisional {
+		l.despawn(&l.provisional[i])
+	}
+	l.entities, l.provisional = nil, nil
 }

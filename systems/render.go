@@ -2,7 +2,6 @@ package systems
 
 import (
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/internal/playback"
 )
 
 // render is the render system: it samples each buffer at the view time. A local
@@ -14,7 +13,7 @@ func (l *layer[S, H]) render() {
 	}
 }
 
-func (dense[S]) render(entities []spawned[stored[S]], reader *playback.Reader[S]) {
+func (dense[S]) render(entities []spawned[stored[S]], reader *overlay[S]) {
 	view, blend, plain := reader.Plain()
 	if !plain {
 		for i := range entities {
@@ -30,7 +29,7 @@ func (dense[S]) render(entities []spawned[stored[S]], reader *playback.Reader[S]
 	}
 }
 
-func (b *bound[S, E, R]) render(entities []spawned[E], reader *playback.Reader[S]) {
+func (b *bound[S, E, R]) render(entities []spawned[E], reader *overlay[S]) {
 	view, blend, plain := reader.Plain()
 	for i, e := range entities {
 		if !b.world.Valid(e.handle) {

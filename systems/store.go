@@ -28,13 +28,14 @@ func NewStore[S any](sys *Systems, stream *netclient.Stream[S]) *Store[S] {
 }
 
 // All yields each remote entity as the last Render left it, in order of ID.
-// Local entities are left out.
+// Local entities are left out, and those of a [netclient.Group] are as predicted.
 func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 	return func(yield func(netclient.ID, S) bool) {
-		entities := s.layer.entities
-		for i := range entities {
-			if e := &entities[i]; e.handle.shown() && !e.gone && !yield(e.id, e.handle.drawn) {
-				return
+		for _, entities := range [...][]spawned[stored[S]]{s.layer.entities, s.layer.provisional} {
+			for i := range entities {
+				if e := &entities[i]; e.handle.shown() && !e.gone && !yield(e.id, e.handle.drawn) {
+					return
+				}
 			}
 		}
 	}
@@ -62,5 +63,7 @@ func (dense[S]) spawn(e netclient.Entity[S], samples *components.InterpolationBu
 }
 
 func (dense[S]) buffer(h *stored[S]) *components.InterpolationBuffer[S] { return &h.buffer }
+
+func (dense[S]) show(h *stored[S], state S) { h.drawn = state }
 
 func (dense[S]) despawn(*stored[S]) {}

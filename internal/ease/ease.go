@@ -38,6 +38,17 @@ func (o *Offset[S]) Apply(blend func(a, b S, t float64) S, s S, now time.Duratio
 	if !o.Active(now) {
 		return s
 	}
-	age := max(now-o.start, 0)
-	return Shift(blend, s, o.truth, o.drawn, math.Exp2(-float64(age)/float64(o.halfLife)))
+	return Shift(blend, s, o.truth, o.drawn, o.weight(now))
+}
+
+// ApplyBy is Apply with another function in place of [Shift].
+func (o *Offset[S]) ApplyBy(shift func(s, from, to S, weight float64) S, s S, now time.Duration) S {
+	if !o.Active(now) {
+		return s
+	}
+	return shift(s, o.truth, o.drawn, o.weight(now))
+}
+
+func (o *Offset[S]) weight(now time.Duration) float64 {
+	return math.Exp2(-float64(max(now-o.start, 0)) / float64(o.halfLife))
 }

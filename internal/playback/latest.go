@@ -38,3 +38,18 @@ func (q *Queue[S]) knownUntil(k *track[S]) time.Duration {
 	}
 	return q.stamps.newest()
 }
+
+// Newest is the time of the newest snapshot, or before any server time if there is none.
+func (q *Queue[S]) Newest() time.Duration {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.stamps.newest()
+}
+
+// Removed reports whether an entity that the queue still remembers has been removed.
+func (q *Queue[S]) Removed(id ID) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	k := q.byID[id]
+	return k != nil && k.last != nil && !k.alive()
+}

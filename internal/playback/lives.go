@@ -21,6 +21,9 @@ func (r *Reader[S]) readLives() {
 			r.end(&cursors[0])
 		}
 		anchor := q.anchor(k, current)
+		if k.control.hidden {
+			continue // and so its cursor ends
+		}
 		if len(cursors) > 0 && cursors[0].id == k.id {
 			cursors[0].seen = max(cursors[0].seen, r.played.current)
 			r.settle(&cursors[0], k, anchor)

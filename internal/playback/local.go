@@ -7,6 +7,7 @@ type control[S any] struct {
 	// drawnFrom is the first server time that may be drawn of the entity.
 	// It is never while the entity is local.
 	drawnFrom time.Duration
+	hidden    bool         // a predictor has despawned it
 	handover  *handover[S] // nil unless it was released by EaseFrom
 }
 

@@ -40,7 +40,8 @@ type Queue[S any] struct {
 	ids          []ID // scratch
 	livesChanged bool // by the snapshot being put
 
-	playhead playhead
+	playhead    playhead
+	predictions func(dst []Predicted[S]) []Predicted[S] // belongs to the game's goroutine
 
 	// What readers compare, to know what they have missed:
 	epoch          int           // counts the calls of Clear

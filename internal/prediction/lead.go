@@ -1,0 +1,96 @@
+package prediction
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	// The lead is judged over leadPeriods periods of leadPeriod: three seconds.
+	leadPeriod  = 250 * time.Millisecond
+	leadPeriods = 12
+	// staleLead is a rise in the lead that jitter does not explain, so that older readings are dropped.
+	staleLead = 150 * time.Millisecond
+	// longestStall is how long inputs can stop coming and still count as jitter, which a longer lead covers.
+	longestStall = 100 * time.Millisecond
+)
+
+// Lead steers a schedule by how early inputs reach a server that does not wait for them.
+//
+// A reading is a round trip old. So each is kept as it would have been had the
+// schedule never gained or lost time, and nothing is corrected twice.
+type Lead struct {
+	// Centered aims for inputs that come just on time on average, which suits a
+	// server that applies the newest. Otherwise nearly all come a tick early.
+	Centered bool
+
+	periods   [leadPeriods]readings // newest first
+	count     int
+	periodEnd time.Duration
+
+	received   uint32
+	receivedAt time.Duration
+}
+
+type readings struct {
+	least, sum time.Duration
+	count      int
+}
+
+// Restart forgets the readings.
+func (l *Lead) Restart() { l.count = 0 }
+
+// Observe notes that at server time at, the newest input that the server had was
+// number received, which was early by so many ticks. gained is what the schedule
+// had gained when that input was made.
+func (l *Lead) Observe(s *Schedule, at time.Duration, received uint32, early int, gained time.Duration) {
+	if received != l.received {
+		l.received, l.receivedAt = received, at
+	} else if at-l.receivedAt > max(longestStall, 2*s.Tick) || l.Centered && early < -1 {
+		return
+	}
+	if l.count == 0 || at >= l.periodEnd {
+		l.beginPeriod(at)
+	}
+	reading, p := time.Duration(early)*s.Tick-gained, &l.periods[0]
+	p.least, p.sum, p.count = min(p.least, reading), p.sum+reading, p.count+1
+
+	target, lead := s.Tick, l.lowest()
+	if l.Centered {
+		target, lead = 0, l.mean()
+	}
+	// A quarter of a tick either side of the half keeps a mean from flipping the schedule to and fro.
+	spare := lead + s.gained + s.owed - target
+	if spare.Abs() > s.Tick*3/4 && (l.count > 2 || spare < 0 && !l.Centered) {
+		s.Gain(-int(spare.Round(s.Tick) / s.Tick))
+	}
+}
+
+func (l *Lead) beginPeriod(at time.Duration) {
+	if l.count > 2 && min(l.periods[0].least, l.periods[1].least) > l.lowest()+staleLead {
+		l.count = 2
+	}
+	copy(l.periods[1:], l.periods[:])
+	l.periods[0], l.count, l.periodEnd = readings{least: math.MaxInt64}, min(l.count+1, leadPeriods), at+leadPeriod
+}
+
+// lowest is the least reading of all periods but the worst, for one stall is not worth a lasting lead.
+func (l *Lead) lowest() time.Duration {
+	var all [leadPeriods]time.Duration
+	least := all[:l.count]
+	for i := range least {
+		least[i] = l.periods[i].least
+	}
+	slices.Sort(least)
+	return least[min(1, (l.count-1)/2)]
+}
+
+// mean is that of the last second.
+func (l *Lead) mean() time.Duration {
+	var total readings
+	for _, p := range l.periods[:min(l.count, int(time.Second/leadPeriod))] {
+		total.sum, total.count = total.sum+p.sum, total.count+p.count
+	}
+	return total.sum / time.Duration(total.count)
+}

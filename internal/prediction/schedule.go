@@ -1,0 +1,102 @@
+package prediction
+
+import (
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	// slewTime is roughly how long the schedule takes to make up a large difference.
+	slewTime = 400 * time.Millisecond
+	// How far the speed departs from the server's while time is owed. The least is not seen.
+	leastSlew, mostGain, mostLoss = 0.04, 1.0, 0.5
+
+	// ratePeriod is how long Updates are counted for one reading of their rate.
+	ratePeriod = 200 * time.Millisecond
+	// rateTolerance is how far off that reading can be when Updates come in clumps.
+	rateTolerance = 0.1
+	// paceTolerance is the change of the server's pace that is left to feedback.
+	paceTolerance = 0.01
+)
+
+// Schedule turns the game's Updates into ticks. Each Update moves a clock on,
+// and a tick runs whenever that clock passes the newest one. Normally that is
+// one tick for each Update. Time is gained or lost by changing the clock's speed.
+type Schedule struct {
+	Tick time.Duration
+	// Locked says that the server does not wait for inputs, so that the schedule
+	// must keep up with it. Otherwise it never runs more than a tick in an Update.
+	Locked bool
+	// Outran says that Updates have made inputs faster than a server that waits can take them.
+	Outran bool
+
+	short  time.Duration // how far the clock is behind the newest tick; less than one
+	owed   time.Duration // still to be gained, or lost if negative
+	gained time.Duration // so far
+	speed  float64
+	rate   updateRate
+}
+
+// Due returns how many ticks to run in an Update at local time now.
+func (s *Schedule) Due(now time.Duration, pace float64) (ticks int) {
+	period := s.rate.observe(now, s.Tick)
+	if !s.Locked && !s.Outran {
+		period = max(period, s.Tick)
+	}
+	if off := math.Abs(pace - 1); off < paceTolerance || !s.Locked && off < rateTolerance {
+		pace = 1
+	}
+	step := scale(period, pace)
+	if !s.Locked {
+		step = min(step, s.Tick)
+	}
+	if step == s.Tick && s.owed == 0 {
+		s.short, s.speed = 0, pace
+		return 1
+	}
+
+	slew := max(leastSlew, float64(s.owed.Abs())/float64(slewTime))
+	paid := max(-scale(step, min(slew, mostLoss)), min(s.owed, scale(step, min(slew, mostGain))))
+	s.owed, s.gained = s.owed-paid, s.gained+paid
+	s.speed = float64(step+paid) / float64(period)
+	for s.short -= step + paid; s.short < 0; s.short += s.Tick {
+		ticks++
+	}
+	return ticks
+}
+
+// Gain makes the clock gain so many ticks on the server's, or lose them if negative.
+func (s *Schedule) Gain(ticks int) { s.owed += time.Duration(ticks) * s.Tick }
+
+// Restart forgets what was to be gained or lost.
+func (s *Schedule) Restart() { s.owed, s.short = 0, 0 }
+
+// Gained is how much time the clock has gained in all.
+func (s *Schedule) Gained() time.Duration { return s.gained }
+
+// updateRate measures the time from one Update to the next.
+type updateRate struct {
+	readings    [3]time.Duration // less one tick; their median ignores a hitch
+	start, last time.Duration
+	updates     int
+}
+
+// observe notes an Update, and returns the time between Updates: exactly tick, if it is near that.
+func (r *updateRate) observe(now, tick time.Duration) time.Duration {
+	switch elapsed := now - r.start; {
+	case r.updates == 0 || now-r.last > Hitch(tick):
+		r.start, r.updates = now, 0
+	case elapsed >= max(ratePeriod, 6*tick):
+		r.readings = [...]time.Duration{r.readings[1], r.readings[2], elapsed/time.Duration(r.updates) - tick}
+		r.start, r.updates = now, 0
+	}
+	r.last = now
+	r.updates++
+
+	sorted := r.readings
+	if slices.Sort(sorted[:]); sorted[1].Abs() <= scale(tick, rateTolerance) {
+		return tick
+	}
+	return max(tick+sorted[1], 1)
+}

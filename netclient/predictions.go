@@ -1,0 +1,123 @@
+package netclient
+
+import (
+	"slices"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/ease"
+	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/prediction"
+)
+
+// predictions is what a stream knows of its predictors and groups. It belongs to the game's goroutine.
+type predictions[S any] struct {
+	controllers map[ID]int  // how many predictors have each entity
+	groups      []*Group[S] // that have members
+	released    []released[S]
+	spawns      uint32
+
+	// The newest input of any predictor, which may still be on its way when another takes over.
+	lastSeq   uint32
+	lastEpoch int
+}
+
+// released is an entity that fades from where its predictor last drew it.
+type released[S any] struct {
+	id              ID
+	state           S
+	life, teleports uint8
+	gap             time.Duration
+	epoch           int
+	handover        prediction.Handover
+}
+
+func (s *Stream[S]) rules(same func(a, b S) bool, config PredictorConfig) prediction.Rules[S] {
+	s.queue.SetPredictions(s.appendPredicted)
+	return prediction.Rules[S]{Tick: config.Tick, HalfLife: config.HalfLife, Blend: s.blend, Shift: s.shift, Same: same}
+}
+
+// shift returns state + (to − from) × weight.
+func (s *Stream[S]) shift(state, from, to S, weight float64) S {
+	return ease.Shift(s.blend, state, from, to, weight)
+}
+
+// control makes an entity local, and returns where it was drawn, if it was.
+func (s *Stream[S]) control(id ID) (drawn S, ok bool) {
+	p := &s.predictions
+	if drawn, ok = s.queue.Delayed(id); ok {
+		for _, over := range s.appendPredicted(nil) {
+			if over.ID == id {
+				drawn = over.Over(drawn, s.blend)
+			}
+		}
+	}
+	if p.controllers == nil {
+		p.controllers = map[ID]int{}
+	}
+	p.controllers[id]++
+	p.released = slices.DeleteFunc(p.released, func(r released[S]) bool { return r.id == id })
+	s.SetLocal(id, true)
+	return drawn, ok
+}
+
+func (s *Stream[S]) controlled(id ID) bool { return s.predictions.controllers[id] > 0 }
+
+// release undoes control, and reports whether the entity is remote again. Another predictor may have taken it over.
+func (s *Stream[S]) release(id ID) bool {
+	p := &s.predictions
+	if p.controllers[id]--; p.controllers[id] > 0 {
+		return false
+	}
+	delete(p.controllers, id)
+	s.SetLocal(id, false)
+	return true
+}
+
+// fadeOut draws a released entity on from a state that is gap ahead of the playhead.
+func (s *Stream[S]) fadeOut(id ID, drawn S, gap time.Duration) {
+	latest, _, _ := s.queue.Latest(id)
+	r := released[S]{id: id, state: drawn, life: latest.Life, teleports: latest.Teleports, gap: gap, epoch: s.client.frame.epoch}
+	r.handover.Finish(true)
+	s.predictions.released = append(s.predictions.released, r)
+}
+
+func (s *Stream[S]) addGroup(g *Group[S]) {
+	if p := &s.predictions; !slices.Contains(p.groups, g) {
+		p.groups = append(p.groups, g)
+	}
+}
+
+// appendPredicted lists what this frame draws from a prediction.
+func (s *Stream[S]) appendPredicted(dst []playback.Predicted[S]) []playback.Predicted[S] {
+	p, frame := &s.predictions, &s.client.frame
+	p.released = slices.DeleteFunc(p.released, func(r released[S]) bool {
+		latest, _, _ := s.queue.Latest(r.id)
+		return r.handover.Delayed() || r.epoch != frame.epoch || latest.Life != r.life || latest.Teleports != r.teleports
+	})
+	for i := range p.released {
+		r := &p.released[i]
+		dst = append(dst, playback.Predicted[S]{ID: r.id, State: r.state, Weight: r.handover.Move(frame.now, r.gap, false)})
+	}
+	for i := 0; i < len(p.groups); i++ { //nolint:intrange // a replay may add a group
+		dst = p.groups[i].appendDrawn(dst)
+	}
+	p.groups = slices.DeleteFunc(p.groups, func(g *Group[S]) bool { return len(g.members) == 0 })
+	return dst
+}
+
+func (s *Stream[S]) provisionalID() ID {
+	s.predictions.spawns++
+	return firstProvisional + ID(s.predictions.spawns)
+}
+
+func (s *Stream[S]) wasProvisional(id ID) bool {
+	return id > firstProvisional && id <= firstProvisional+ID(s.predictions.spawns)
+}
+
+func (s *Stream[S]) noteInput(seq uint32, epoch int) {
+	s.predictions.lastSeq, s.predictions.lastEpoch = seq, epoch
+}
+
+func (s *Stream[S]) lastInput(epoch int) (seq uint32, ok bool) {
+	return s.predictions.lastSeq, s.predictions.lastSeq != 0 && s.predictions.lastEpoch == epoch
+}

@@ -1,0 +1,55 @@
+package systems
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/netclient"
+)
+
+// overlay is a reader that draws predicted entities in place of delayed ones.
+type overlay[S any] struct {
+	*playback.Reader[S]
+	queue     *playback.Queue[S]
+	blend     func(a, b S, t float64) S
+	predicted []playback.Predicted[S] // in this frame, by ID
+}
+
+func newOverlay[S any](queue *playback.Queue[S]) *overlay[S] {
+	return &overlay[S]{Reader: queue.NewReader(), queue: queue}
+}
+
+// readPredictions comes first in a frame, for it may change which entities exist.
+func (o *overlay[S]) readPredictions() {
+	o.predicted = o.queue.AppendPredicted(o.predicted[:0])
+	slices.SortStableFunc(o.predicted, func(a, b playback.Predicted[S]) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// of returns an entity's predictions. It has two while it passes from a predictor to a group.
+func (o *overlay[S]) of(id netclient.ID) []playback.Predicted[S] {
+	first := sort.Search(len(o.predicted), func(i int) bool { return o.predicted[i].ID >= id })
+	end := first
+	for end < len(o.predicted) && o.predicted[end].ID == id {
+		end++
+	}
+	return o.predicted[first:end]
+}
+
+func (o *overlay[S]) Plain() (view time.Duration, blend func(a, b S, t float64) S, plain bool) {
+	view, o.blend, plain = o.Reader.Plain()
+	return view, o.blend, plain && len(o.predicted) == 0
+}
+
+func (o *overlay[S]) Sample(i int, buffer *components.InterpolationBuffer[S]) (S, bool) {
+	state, remote := o.Reader.Sample(i, buffer)
+	if len(o.predicted) > 0 {
+		for _, p := range o.of(o.ID(i)) {
+			state = p.Over(state, o.blend)
+		}
+	}
+	return state, remote
+}
