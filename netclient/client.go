@@ -111,6 +111,14 @@ type frameSteps struct{ client *Client }
 func (p frameSteps) Advance()    { p.client.advance() }
 func (p frameSteps) FireEvents() { p.client.fireEvents() }
 
+func (p frameSteps) BeginConnection() { p.client.Reset() }
+
+func (p frameSteps) ChangeScene() {
+	p.client.lock()
+	defer p.client.mu.Unlock()
+	p.client.clearStreams()
+}
+
 func (c *Client) advance() {
 	c.lock()
 	defer c.mu.Unlock()
@@ -164,9 +172,13 @@ func (c *Client) stampBefore(stamp time.Duration) time.Duration {
 
 // beginAgain forgets every snapshot, and the events that had arrived by local time ended.
 func (c *Client) beginAgain(ended time.Duration) {
-	c.epoch++
 	c.era.leave(c.now())
 	c.events.forget(ended)
+	c.clearStreams()
+}
+
+func (c *Client) clearStreams() {
+	c.epoch++
 	for _, s := range c.streams {
 		s.clear()
 	}

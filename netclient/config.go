@@ -38,7 +38,7 @@ type Config struct {
 	// snapshots return. The default is 40 ms; a negative value snaps.
 	ReturnHalfLife time.Duration
 	// MaxGuess is how far past its newest snapshot a stream with a position may
-	// be drawn. The default is 500 ms; a negative value forbids guessing.
+	// be drawn. The default is 1 s; a negative value forbids guessing.
 	MaxGuess time.Duration
 
 	// MaxEntities is the most entities in one stream; the default is 16,384.
