@@ -66,9 +66,9 @@ func (l *inputLog[I]) add(sim *simulation, view View, input I) {
 	l.pending, l.resync = min(l.pending+1, sim.backlog), false
 }
 
-// numberAfter makes the next input's number later than seq.
-func (l *inputLog[I]) numberAfter(seq uint32, ok bool) {
-	if ok && (l.seq == 0 || serial.After(seq, l.seq)) {
+// numberAfter makes the next input's number later than seq, unless that is 0.
+func (l *inputLog[I]) numberAfter(seq uint32) {
+	if seq != 0 && (l.seq == 0 || serial.After(seq, l.seq)) {
 		l.seq = seq
 	}
 }

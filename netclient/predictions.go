@@ -15,10 +15,6 @@ type predictions[S any] struct {
 	groups      []*Group[S] // that have members
 	released    []released[S]
 	spawns      uint32
-
-	// The newest input of any predictor, which may still be on its way when another takes over.
-	lastSeq   uint32
-	lastEpoch int
 }
 
 // released is an entity that fades from where its predictor last drew it.
@@ -114,10 +110,12 @@ func (s *Stream[S]) wasProvisional(id ID) bool {
 	return id > firstProvisional && id <= firstProvisional+ID(s.predictions.spawns)
 }
 
-func (s *Stream[S]) noteInput(seq uint32, epoch int) {
-	s.predictions.lastSeq, s.predictions.lastEpoch = seq, epoch
-}
-
-func (s *Stream[S]) lastInput(epoch int) (seq uint32, ok bool) {
-	return s.predictions.lastSeq, s.predictions.lastSeq != 0 && s.predictions.lastEpoch == epoch
+// lastInput is the number after which a new predictor of an entity must begin, or 0.
+// Inputs up to it may still be on their way, from a lobby or the last match.
+func (s *Stream[S]) lastInput(id ID) uint32 {
+	latest, _, _ := s.queue.Latest(id)
+	if anotherPlayer := len(s.predictions.controllers) > 0 && !s.controlled(id); anotherPlayer && latest.Ack == 0 {
+		return 0
+	}
+	return s.queue.LastInput()
 }

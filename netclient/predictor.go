@@ -102,7 +102,7 @@ func (p *Predictor[S, I]) Control(id ID) {
 	p.release()
 	p.reconcile()
 	p.id, p.controlling = id, true
-	p.inputs.numberAfter(p.stream.lastInput(p.seen.epoch))
+	p.inputs.numberAfter(p.stream.lastInput(id))
 	var drawn bool
 	p.delayed, drawn = p.stream.control(id)
 	p.own.handover.Finish(!drawn || p.rules.HalfLife < 0)

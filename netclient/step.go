@@ -21,7 +21,7 @@ func (p *Predictor[S, I]) Step(input I) (before, after S) {
 	now, pace := p.reconcile()
 	p.catchUp(now)
 
-	before = p.own.State
+	before, input = p.own.State, rounded(p.stream, input)
 	for n := p.sim.schedule.Due(now, pace); n > 0 && p.hasRoom(); n-- {
 		p.advance(p.skipped.take(input))
 	}
@@ -53,7 +53,7 @@ func (p *Predictor[S, I]) advance(input I) {
 	sim := &p.sim
 	sim.newest++
 	p.inputs.add(sim, p.stream.View(), input)
-	p.stream.noteInput(p.inputs.seq, p.seen.epoch)
+	p.stream.queue.NoteInput(p.inputs.seq)
 	p.simulate(sim.newest)
 }
 

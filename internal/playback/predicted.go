@@ -1,6 +1,17 @@
 package playback
 
-import "time"
+import (
+	"time"
+
+	"github.com/netlerp/netlerp/internal/serial"
+)
+
+// predictions is what a queue holds for its stream's predictors.
+type predictions[S any] struct {
+	list      func(dst []Predicted[S]) []Predicted[S] // belongs to the game's goroutine
+	lastInput uint32
+	epoch     int // of lastInput
+}
 
 // Predicted is an entity that is drawn from a prediction, wholly or in part.
 type Predicted[S any] struct {
@@ -27,15 +38,17 @@ func (p *Predicted[S]) Over(delayed S, blend func(a, b S, t float64) S) S {
 }
 
 // SetPredictions names the function that lists the predicted entities of a frame.
-func (q *Queue[S]) SetPredictions(list func(dst []Predicted[S]) []Predicted[S]) { q.predictions = list }
+func (q *Queue[S]) SetPredictions(list func(dst []Predicted[S]) []Predicted[S]) {
+	q.predictions.list = list
+}
 
 // AppendPredicted appends the predicted entities of the frame. It runs the
 // game's functions, so it belongs to the game's goroutine.
 func (q *Queue[S]) AppendPredicted(dst []Predicted[S]) []Predicted[S] {
-	if q.predictions == nil {
+	if q.predictions.list == nil {
 		return dst
 	}
-	return q.predictions(dst)
+	return q.predictions.list(dst)
 }
 
 // SkipLives takes a remote entity on to the life that the newest snapshot gives
@@ -72,3 +85,22 @@ func (q *Queue[S]) Playhead() (time.Duration, bool) {
 
 // ID is that of the reader's entity i.
 func (r *Reader[S]) ID(i int) ID { return r.cursors[i].id }
+
+// NoteInput records that an input has been given a number, on this connection.
+func (q *Queue[S]) NoteInput(seq uint32) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if p := &q.predictions; p.epoch != q.epoch || serial.After(seq, p.lastInput) {
+		p.lastInput, p.epoch = seq, q.epoch
+	}
+}
+
+// LastInput is the highest number that NoteInput has had on this connection, or 0.
+func (q *Queue[S]) LastInput() uint32 {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.predictions.epoch != q.epoch {
+		return 0
+	}
+	return q.predictions.lastInput
+}

@@ -41,7 +41,7 @@ type Queue[S any] struct {
 	livesChanged bool // by the snapshot being put
 
 	playhead    playhead
-	predictions func(dst []Predicted[S]) []Predicted[S] // belongs to the game's goroutine
+	predictions predictions[S]
 
 	// What readers compare, to know what they have missed:
 	epoch          int           // counts the calls of Clear
