@@ -13,6 +13,7 @@ import (
 	"crypto/x509/pkix"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 )
@@ -66,6 +67,24 @@ func generate(from time.Time) (*tls.Certificate, error) {
 
 func validAt(c *x509.Certificate, t time.Time) bool {
 	return !t.Before(c.NotBefore) && !t.After(c.NotAfter)
+}
+
+// announceECDSA returns a copy of config, for QUIC, whose GetCertificate sees a
+// TLS 1.2 cipher suite for ECDSA among the client's. autocert goes by those, and
+// QUIC clients list none, so it would order a second certificate, with an RSA
+// key, while the first players wait. In TLS 1.3 the suites do not concern the key.
+func announceECDSA(config *tls.Config) *tls.Config {
+	get := config.GetCertificate
+	if get == nil {
+		return config
+	}
+	config = config.Clone()
+	config.GetCertificate = func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+		amended := *hello
+		amended.CipherSuites = append(slices.Clone(hello.CipherSuites), tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256)
+		return get(&amended)
+	}
+	return config
 }
 
 // pinCertificate makes config trust one certificate in place of authorities.

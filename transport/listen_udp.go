@@ -64,7 +64,7 @@ func (l *NetListener) serveUDP(socket net.PacketConn) error {
 		u.serving.Wait()
 	})
 
-	listener, err := endpoint.ListenEarly(http3.ConfigureTLSConfig(l.tls), quicConfig(l.config.HandshakeTimeout))
+	listener, err := endpoint.ListenEarly(http3.ConfigureTLSConfig(announceECDSA(l.tls)), quicConfig(l.config.HandshakeTimeout))
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ type rawConn interface {
 	read() ([]byte, error)
 	// write reports no error: read does, and knows the peer's reason.
 	write(msg []byte)
-	// goodbye sends the reason and waits until the peer has it.
+	// closeGracefully sends the reason and waits until the peer has it.
 	closeGracefully(reason string)
 	// abort frees everything at once. It may be called again, and concurrently.
 	abort(reason string)

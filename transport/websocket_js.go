@@ -19,8 +19,8 @@ type webSocket struct {
 	socket   js.Value
 	handlers map[string]js.Func
 	inbox    inbox
-	open     context.Context // its cause says why the socket closed
-	shut     context.CancelCauseFunc
+	ctx      context.Context // its cause says why the socket closed
+	cancel   context.CancelCauseFunc
 }
 
 func (d *dialer) openWebSocket(ctx context.Context) (rawConn, error) {
@@ -30,7 +30,7 @@ func (d *dialer) openWebSocket(ctx context.Context) (rawConn, error) {
 	}
 	socket.Set("binaryType", "arraybuffer")
 	w := &webSocket{socket: socket, handlers: map[string]js.Func{}, inbox: make(inbox, maxQueue)}
-	w.open, w.shut = context.WithCancelCause(context.Background())
+	w.ctx, w.cancel = context.WithCancelCause(context.Background())
 	opened := make(chan struct{})
 	w.handle("onopen", func(js.Value) { close(opened) })
 	w.handle("onmessage", w.onMessage)
@@ -38,7 +38,7 @@ func (d *dialer) openWebSocket(ctx context.Context) (rawConn, error) {
 
 	select {
 	case <-opened:
-	case <-w.open.Done():
+	case <-w.ctx.Done():
 		_, err = d.fetchPin(ctx) // tells a stopped server from a refused origin
 		err = cmp.Or(err, errHandshake)
 	case <-ctx.Done():
@@ -70,22 +70,22 @@ func (w *webSocket) onMessage(event js.Value) {
 
 func (w *webSocket) onClose(event js.Value) {
 	if code := event.Get("code").Int(); code == abnormalClosure {
-		w.shut(fmt.Errorf("close code %d", code))
+		w.cancel(fmt.Errorf("close code %d", code))
 		return
 	}
-	w.shut(&ClosedError{Reason: event.Get("reason").String()})
+	w.cancel(&ClosedError{Reason: event.Get("reason").String()})
 }
 
 func (w *webSocket) read() ([]byte, error) {
 	select {
 	case msg := <-w.inbox:
 		return msg, nil
-	case <-w.open.Done():
+	case <-w.ctx.Done():
 	}
 	if len(w.inbox) > 0 {
 		return <-w.inbox, nil
 	}
-	return nil, context.Cause(w.open)
+	return nil, context.Cause(w.ctx)
 }
 
 // write drops what the browser would queue without limit: no event says when
@@ -97,12 +97,12 @@ func (w *webSocket) write(msg []byte) {
 	}
 }
 
-// goodbye leaves the waiting to the browser.
+// closeGracefully leaves the waiting to the browser.
 func (w *webSocket) closeGracefully(reason string) { w.socket.Call("close", normalClosure, reason) }
 
 func (w *webSocket) abort(reason string) {
 	w.closeGracefully(reason)
-	w.shut(net.ErrClosed)
+	w.cancel(net.ErrClosed)
 	for name, handler := range w.handlers {
 		w.socket.Set(name, js.Null())
 		handler.Release()

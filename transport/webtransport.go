@@ -86,7 +86,7 @@ func (w *webTransport) cause() error {
 
 func (w *webTransport) write(msg []byte) { _ = w.session.SendDatagram(msg) }
 
-// goodbye closes the session, which QUIC repeats if it is lost, and leaves it to
+// closeGracefully closes the session, which QUIC repeats if it is lost, and leaves it to
 // the peer to close the connection: Chromium loses the reason if that comes too soon.
 func (w *webTransport) closeGracefully(reason string) {
 	if w.request == nil {
