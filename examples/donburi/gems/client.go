@@ -30,6 +30,8 @@ func Connect(dial transport.Dialer) (*Client, error) {
 		ships:   netclient.NewStream(timeline, blendShip),
 		gems:    netclient.NewStream(timeline, blendGem),
 	}
+	netclient.SetPosition(c.ships, shipPosition)
+	netclient.SetPosition(c.gems, gemPosition)
 	if c.player, err = netclient.NewPredictor(c.ships, step, sameShip, netclient.PredictorConfig{}); err != nil {
 		return nil, err
 	}

@@ -41,6 +41,10 @@ func blendShip(a, b Ship, t float64) Ship {
 
 func blendGem(a, b Gem, t float64) Gem { return Gem{blend.Vec(a.Pos, b.Pos, t)} }
 
+func shipPosition(s *Ship) (x, y *float64) { return &s.Pos.X, &s.Pos.Y }
+
+func gemPosition(g *Gem) (x, y *float64) { return &g.Pos.X, &g.Pos.Y }
+
 func sameShip(a, b Ship) bool { return a.Pos.EqualApprox(b.Pos) && a.Aim.EqualApprox(b.Aim) }
 
 // step is one tick of a ship, on the server and in prediction alike.
