@@ -64,7 +64,8 @@ bench:
 	scripts/bench.sh ./...
 
 pictures:
-	go run ./cmd/netlab compare -chart docs/img/compare.png lan wifi bad
+	go run ./cmd/netlab compare -motion all -chart docs/img/compare.png
+	go run ./cmd/netlab compare -chart docs/img/delay.png lan wifi bad
 	go run ./demo/internal/animate > docs/img/smoothing.gif
 
 # Records additions to the API, after checking that nothing recorded is broken.

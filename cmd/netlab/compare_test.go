@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"image/png"
 	"os"
@@ -12,11 +11,7 @@ import (
 	"github.com/netlerp/netlerp/internal/testkit"
 )
 
-func scores(t *testing.T, stdin, args string) (results []comparison) {
-	t.Helper()
-	testkit.Must(t, json.Unmarshal([]byte(netlab(t, stdin, "compare -json "+args)), &results))
-	return results
-}
+var scores = compareJSON[comparison]
 
 func TestScoresMatchValuesWorkedOutByHand(t *testing.T) {
 	// The fixed policy runs two intervals, 40 ms, behind.

@@ -79,7 +79,7 @@ func checkLog(trace netsim.Trace, send, delay string, isDelay bool, delayUnit ti
 		return fmt.Errorf("%s rises as a clock does: if it is the time of arrival, name it with arrival=%[1]s", delay)
 	}
 	others := slices.DeleteFunc(arrived, func(p netsim.Probe) bool { return p.Delay == -delayUnit })
-	if trace.Floor() == -delayUnit && len(others) > 0 && netsim.Trace(others).Floor() > 0 {
+	if trace.Floor() == -delayUnit && len(others) > 0 && others.Floor() > 0 {
 		return fmt.Errorf("%s is -1 in some rows and above 0 in the rest: for a lost packet, leave it empty or leave the row out", delay)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,12 @@ func netlab(t *testing.T, stdin, line string, more ...string) string {
 	var out strings.Builder
 	testkit.Must(t, run(append(strings.Fields(line), more...), strings.NewReader(stdin), &out))
 	return out.String()
+}
+
+func compareJSON[T any](t *testing.T, stdin, args string) (results []T) {
+	t.Helper()
+	testkit.Must(t, json.Unmarshal([]byte(netlab(t, stdin, "compare -json "+args)), &results))
+	return results
 }
 
 // trace is n rows, 20 ms apart from start. A delay of "" is a loss.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -12,11 +11,7 @@ import (
 	"github.com/netlerp/netlerp/internal/testkit"
 )
 
-func pictures(t *testing.T, stdin, args string) (results []pictureComparison) {
-	t.Helper()
-	testkit.Must(t, json.Unmarshal([]byte(netlab(t, stdin, "compare -json "+args)), &results))
-	return results
-}
+var pictures = compareJSON[pictureComparison]
 
 // circle is 10 s of positions, 10 ms apart, in a line format that takes the time, x and y.
 func circle(header, format string, radius float64) string {
