@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,7 +28,7 @@ func (s *Server) listen() {
 			break
 		}
 		if !serving.TryGo(func() error { s.serve(conn); return nil }) {
-			s.count(func(st *ServerStats) { st.Refused++ })
+			s.refused.Add(1)
 			refusing.Go(func() error { return conn.Close(reason(full)) })
 		}
 	}
@@ -40,7 +41,7 @@ func (s *Server) serve(conn transport.Conn) {
 	defer context.AfterFunc(s.closing, func() { p.leave(context.Cause(s.closing)) })()
 
 	admitted := make(chan struct{})
-	_ = p.link.run( // the game reads the error from Peer.Err
+	_ = p.conn.run( // the game reads the error from Peer.Err
 		func() error {
 			if err := s.admit(p); err != nil {
 				return err
@@ -52,23 +53,34 @@ func (s *Server) serve(conn transport.Conn) {
 			select {
 			case <-admitted:
 				return p.sendLoop()
-			case <-p.link.ctx.Done():
+			case <-p.conn.ctx.Done():
 				return nil
 			}
 		},
 	)
-	s.count(func(st *ServerStats) {
-		if p.id == 0 {
-			st.Refused++
-		} else {
-			st.Clients--
-		}
-	})
+	if p.id == 0 {
+		s.refused.Add(1)
+		return
+	}
+	s.clients.Add(-1)
+	if p.commands != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.sessions.release(p.commands.session, s.config.MaxClients)
+	}
+}
+
+type addrKey struct{}
+
+// AddrOf returns the [Peer.Addr] of the client that [ServerConfig.Accept] was given ctx for.
+func AddrOf(ctx context.Context) netip.Addr {
+	addr, _ := ctx.Value(addrKey{}).(netip.Addr)
+	return addr
 }
 
 // admit reads a client's hello, and either hands the client to the game or says why not.
 func (s *Server) admit(p *Peer) error {
-	stop := context.AfterFunc(s.closing, func() { p.link.end(context.Cause(s.closing)) })
+	stop := context.AfterFunc(s.closing, func() { p.conn.end(context.Cause(s.closing)) })
 	defer stop()
 	message, err := p.receive()
 	if err != nil {
@@ -80,27 +92,40 @@ func (s *Server) admit(p *Peer) error {
 	} else if err != nil {
 		return malformed(err)
 	}
-	if err := s.contract.agree(hello); err != nil {
+	if err := s.schema.agree(hello); err != nil {
 		return err
 	}
+	if s.draining.Load() {
+		return ErrDraining
+	}
 	if s.config.Accept != nil {
-		if err := s.config.Accept(p.link.ctx, hello.Token); err != nil {
+		if err := s.config.Accept(context.WithValue(p.conn.ctx, addrKey{}, p.Addr()), hello.Token); err != nil {
 			return fmt.Errorf("%w: %w", ErrToken, err)
 		}
 	}
-	if err := context.Cause(p.link.ctx); err != nil {
+	if err := context.Cause(p.conn.ctx); err != nil {
 		return err
 	}
-	p.link.established(s.config.Timeout)
+	p.conn.established(s.config.Timeout)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.joining) >= s.config.MaxClients {
 		return fmt.Errorf("%w: its game is not ticking", ErrFull)
 	}
+	if s.draining.Load() { // since Accept was called
+		return ErrDraining
+	}
 	s.lastID++
 	p.id, p.token = s.lastID, hello.Token
+	p.setVersion(hello.Version)
+	if s.schema.uses(kindCommands) {
+		p.commands = newCommandReceiver(s, s.sessions.acquire(hello.Session))
+		p.mu.Lock()
+		p.out.acknowledgeCommands(p.commands.session.ack())
+		p.mu.Unlock()
+	}
 	s.joining = append(s.joining, p)
-	s.stats.Clients++
+	s.clients.Add(1)
 	return nil
 }

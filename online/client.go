@@ -3,10 +3,12 @@ package online
 import (
 	"cmp"
 	"context"
+	crand "crypto/rand"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/netlerp/netlerp/netclient"
@@ -33,25 +35,29 @@ type Feed struct {
 	channel  *channel
 	err      error
 	timeline *netclient.Client // nil if it cannot be known
-	snapshot func(*protocol.Snapshot) error
+	snapshot func(*protocol.Snapshot, ackChoice) error
 	event    func(id uint64, e protocol.Event) error
 }
 
 // A Client keeps a game connected to its server. It works on goroutines of its own, so it stays
 // connected while the game's loop is stopped, as in a hidden tab. It is safe for concurrent use.
 type Client struct {
-	contract contract
-	config   ClientConfig
-	dial     transport.Dialer
-	timeline *netclient.Client
-	feeds    []Feed // by channel
-	cancel   context.CancelCauseFunc
-	done     chan struct{}
+	schema    channelTable
+	config    ClientConfig
+	dial      transport.Dialer
+	timeline  *netclient.Client
+	feeds     []Feed // by channel
+	session   protocol.SessionID
+	cancel    context.CancelCauseFunc
+	done      chan struct{}
+	predicted atomic.Uint32 // an ackChoice
 
 	mu       sync.Mutex
 	status   Status
-	session  *session // nil unless Connected
-	outboxes []outbox // by channel
+	heardAt  time.Time
+	current  *clientConn   // nil unless Connected
+	inputs   []inputSender // by channel
+	commands commandSender
 }
 
 // Connect starts connecting, and returns at once; its error is for mistakes in the arguments.
@@ -61,10 +67,11 @@ type Client struct {
 // After a failure it tries again, first within 200 ms and at most 5 s apart, until it is closed
 // or gets [ErrVersion], [ErrToken] or [ErrKicked].
 func Connect(schema *Schema, dial transport.Dialer, timeline *netclient.Client, config ClientConfig, feeds ...Feed) (*Client, error) {
-	contract, err := schema.contract()
+	table, err := schema.table()
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
-	c := &Client{contract: contract, config: config, dial: dial, timeline: timeline, done: make(chan struct{})}
-	c.feeds, c.outboxes = make([]Feed, len(contract.channels)), make([]outbox, len(contract.channels))
+	c := &Client{schema: table, config: config, dial: dial, timeline: timeline, done: make(chan struct{})}
+	c.feeds, c.inputs = make([]Feed, len(table.channels)), make([]inputSender, len(table.channels))
+	crand.Read(c.session[:])
 	if err == nil {
 		err = c.setUp(feeds)
 	}
@@ -83,7 +90,7 @@ func (c *Client) setUp(feeds []Feed) error {
 		return errors.New("the dialer and the timeline must not be nil")
 	}
 	for _, f := range feeds {
-		if err := c.contract.check(f.channel); err != nil {
+		if err := c.schema.check(f.channel); err != nil {
 			return err
 		}
 		if f.err != nil {
@@ -100,11 +107,20 @@ func (c *Client) setUp(feeds []Feed) error {
 	return errors.Join(checkTimeout(c.config.Timeout), checkText("the token", c.config.Token, protocol.MaxToken))
 }
 
-// Close tells the server that the client is leaving, and waits for its goroutines to stop.
-// The error is always nil.
+// Close gives the commands already sent up to a second to arrive, tells the server that the
+// client is leaving, and waits for its goroutines to stop. The error counts any commands that
+// are not known to have arrived.
 func (c *Client) Close() error {
+	for start := time.Now(); time.Since(start) < linger; time.Sleep(reportGap) {
+		if s := c.Status(); s.Commands == 0 || s.State != Connected {
+			break
+		}
+	}
 	c.cancel(fmt.Errorf("%w: the client has left", ErrClosed))
 	<-c.done
+	if n := c.Status().Commands; n > 0 {
+		return fmt.Errorf("online: closed with %d commands unacknowledged", n)
+	}
 	return nil
 }
 
@@ -137,26 +153,22 @@ func (c *Client) connect(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	s := &session{client: c, link: newLink(ctx, conn)}
-	err = s.link.run(s.receiveLoop, s.sendLoop)
-	return s.link.now(), err
+	cc := &clientConn{connection: newConnection(ctx, conn), client: c}
+	err = cc.run(cc.receiveLoop, cc.sendLoop)
+	return cc.now(), err
 }
 
 func (c *Client) disconnected(state State, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.session = nil
-	clear(c.outboxes)
+	c.current = nil
+	c.resetInputs()
 	c.status.State, c.status.Err, c.status.Kind, c.status.RoundTrip = state, err, "", 0
 }
 
-// post changes the outbox of an input that has an entity, and has the result sent.
-func (c *Client) post(input *channel, change func(*outbox)) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if o := &c.outboxes[input.index]; o.assigned {
-		change(o)
-		c.session.posted, c.session.nextInput = true, c.session.link.now()+inputGap
-		c.session.link.wake()
+// resetInputs forgets the assigned entities, and the inputs for them. It needs the lock.
+func (c *Client) resetInputs() {
+	for i := range c.inputs {
+		c.inputs[i].reset()
 	}
 }

@@ -80,10 +80,10 @@ func TestAnotherWireVersionIsFinalAndNamesBoth(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, online.ServerConfig{})
 		p := g.join(tapped(g.dial, func(c *tap) {
-			c.send = func([]byte) error { return c.Conn.Send(t.Context(), []byte{1, 2, 0xff}) }
+			c.send = func([]byte) error { return c.Conn.Send(t.Context(), []byte{1, 3, 0xff}) }
 		}), online.ClientConfig{})
 		g.run(time.Second)
-		wantError(t, p.Status().Err, online.ErrVersion, "the client speaks wire format 2, the server 1")
+		wantError(t, p.Status().Err, online.ErrVersion, "the client speaks wire format 3, the server 1 and 2")
 		testkit.Equal(t, "state", p.Status().State, online.Closed)
 	})
 }
@@ -129,7 +129,7 @@ func TestAKickIsFinalAndItsReasonCannotDriveATerminal(t *testing.T) {
 		g.joined[0].Kick("100%d <rude>\n\x1b[2J")
 		g.run(tick)
 		testkit.Equal(t, "left", len(g.left), 1)
-		testkit.Must(t, notes.Send(g.left[0], note{}))
+		wantError(t, notes.Send(g.left[0], note{}), online.ErrKicked, "peer 1 has left")
 		g.run(10 * time.Second)
 		wantError(t, p.Status().Err, online.ErrKicked, "kicked: 100%d <rude>\ufffd\ufffd[2J")
 		testkit.Equal(t, "joined", len(g.joined), 1)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/transport"
 )
 
@@ -19,13 +20,34 @@ var (
 	ErrKicked  = errors.New("kicked")           // by Peer.Kick
 
 	ErrFull     = errors.New("server full")
-	ErrClosed   = errors.New("closed") // by Server.Close or Client.Close
+	ErrDraining = errors.New("server draining") // by Server.Drain
+	ErrClosed   = errors.New("closed")          // by Server.Close or Client.Close
 	ErrTimeout  = errors.New("timed out")
 	ErrProtocol = errors.New("protocol error") // a message was malformed, or a limit passed
 )
 
+// Why a client's value was not sent, for [errors.Is].
+var (
+	ErrNoEntity = errors.New("the client has no entity to steer") // from Input.Send
+	ErrBacklog  = errors.New("too much is waiting for the server")
+)
+
+// An EntityError names an entity that [Server.Publish] has left out, and says why.
+type EntityError struct {
+	Stream string
+	ID     netclient.ID
+	Err    error
+}
+
+func (e *EntityError) Error() string {
+	return fmt.Sprintf("stream %q: entity %d: %v", e.Stream, e.ID, e.Err)
+}
+
+// Unwrap returns Err.
+func (e *EntityError) Unwrap() error { return e.Err }
+
 // causes are the errors that cross the network. Their texts are part of the wire format.
-var causes = []error{ErrVersion, ErrToken, ErrKicked, ErrFull, ErrClosed, ErrTimeout, ErrProtocol}
+var causes = []error{ErrVersion, ErrToken, ErrKicked, ErrFull, ErrDraining, ErrClosed, ErrTimeout, ErrProtocol}
 
 func final(err error) bool {
 	return errors.Is(err, ErrVersion) || errors.Is(err, ErrToken) || errors.Is(err, ErrKicked)
@@ -43,8 +65,8 @@ func reason(err error) string {
 	return ""
 }
 
-// heard turns the other end's reason for closing back into an error that is safe to print.
-func heard(err error) error {
+// fromReason turns the other end's reason for closing back into an error that is safe to print.
+func fromReason(err error) error {
 	closed, ok := errors.AsType[*transport.ClosedError](err)
 	if !ok {
 		return err
@@ -63,8 +85,10 @@ func heard(err error) error {
 	return &transport.ClosedError{Reason: text}
 }
 
+const minTimeout = time.Second
+
 func checkTimeout(d time.Duration) error {
-	if d < time.Second {
+	if d < minTimeout {
 		return fmt.Errorf("the Timeout is %v, and must be at least a second", d)
 	}
 	return nil

@@ -25,13 +25,23 @@ func DeclareEvents[E any](schema *Schema, name string, codec wire.Codec[E]) *Eve
 
 // Send stamps an event with the time of this tick, and queues it for one client. It goes out
 // with the next [Server.Publish]. A client that falls 256 KiB of events behind is dropped.
-func (e *Events[E]) Send(to *Peer, event E) error { return e.send(to.server, event, to) }
+//
+// It is an error to send to a peer that the game has kicked, or that Tick has reported as left.
+func (e *Events[E]) Send(to *Peer, event E) error {
+	if to.gone {
+		return fmt.Errorf("online: %v: peer %d has left: %w", e.channel, to.id, to.Err())
+	}
+	return e.send(to.server, event, to)
+}
 
-// Broadcast is Send to all of [Server.Peers].
+// Broadcast is Send to all of [Server.Peers] that are still there, whatever their room.
 func (e *Events[E]) Broadcast(s *Server, event E) error { return e.send(s, event, s.peers...) }
 
+// BroadcastIn is Send to all of [Room.Peers] that are still there.
+func (e *Events[E]) BroadcastIn(r *Room, event E) error { return e.send(r.server, event, r.peers...) }
+
 func (e *Events[E]) send(s *Server, event E, to ...*Peer) error {
-	if err := s.contract.check(e.channel); err != nil {
+	if err := s.schema.check(e.channel); err != nil {
 		return fmt.Errorf("online: %w", err)
 	}
 	value, err := encode(nil, e.codec, event, protocol.MaxState)
@@ -40,10 +50,10 @@ func (e *Events[E]) send(s *Server, event E, to ...*Peer) error {
 	}
 	for _, p := range to {
 		p.mu.Lock()
-		ok := p.leaving != nil || p.out.queue(protocol.Event{Channel: e.channel.index, Time: s.now, Value: value})
+		ok := p.leaving != nil || p.out.events.add(protocol.Event{Channel: e.channel.index, Time: s.now, Value: value})
 		p.mu.Unlock()
 		if !ok {
-			p.link.end(fmt.Errorf("%w: over the limit of %d bytes of unacknowledged events", ErrProtocol, maxEventBacklog))
+			p.conn.end(fmt.Errorf("%w: over the limit of %d bytes of unacknowledged events", ErrProtocol, maxEventBacklog))
 		}
 	}
 	return nil

@@ -1,12 +1,14 @@
 package online
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"time"
 
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/netserver"
 	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/wire"
 )
@@ -17,84 +19,125 @@ import (
 type Input[I any] struct {
 	channel *channel
 	codec   wire.Codec[I]
+	config  *netserver.InputConfig // nil for the server's
+}
+
+// anyInput is an Input of any type.
+type anyInput interface {
+	newReceiver(netserver.InputConfig) inputReceiver
 }
 
 // DeclareInput adds an input, which steers an entity of the given stream, to that stream's
 // schema. A nil codec means [wire.Struct]. An input may take 200 bytes.
 func DeclareInput[I, S any](steers *Stream[S], name string, codec wire.Codec[I]) *Input[I] {
 	in := &Input[I]{channel: &channel{schema: steers.channel.schema, kind: kindInput, name: name, stream: steers.channel}}
-	in.channel.newInbox = in.newInbox
+	in.channel.input = in
 	in.codec = declare(in.channel, codec)
+	if r, ok := in.codec.(rounder[I]); ok {
+		steers.onFeed = append(steers.onFeed, func(s *netclient.Stream[S]) { netclient.RoundInputs(s, r.Round) })
+	}
 	return in
 }
 
-// Assign gives a client the entity that it steers, in place of any earlier one. The client
-// learns of it with the stream's next snapshot, and until then sends no input. The entity
-// need not exist: a player who is dead can still ask to respawn.
-func (in *Input[I]) Assign(p *Peer, id netclient.ID) {
-	p.server.contract.must(in.channel)
-	p.owned = slices.DeleteFunc(p.owned, func(o protocol.Owned) bool { return o.Channel == in.channel.index })
-	p.owned = append(p.owned, protocol.Owned{Channel: in.channel.index, ID: uint64(id)})
+// WithConfig gives this input its own queue settings, in place of [ServerConfig.Inputs], and
+// returns it. Call it where the input is declared.
+func (in *Input[I]) WithConfig(config netserver.InputConfig) *Input[I] {
+	in.config = &config
+	if err := checkInputs(config); err != nil {
+		s := in.channel.schema
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.err = errors.Join(s.err, fmt.Errorf("%v: %w", in.channel, err))
+	}
+	return in
 }
 
-// ownedIn lists what a client steers in a stream, with the last inputs applied.
-func (p *Peer) ownedIn(stream *channel) (owned []protocol.Owned) {
-	for _, o := range p.owned {
-		if p.server.contract.channels[o.Channel].stream == stream {
-			o.Ack = p.inboxes[o.Channel].ack()
-			owned = append(owned, o)
-		}
+// Assign gives a client the entity that it steers, in place of any earlier one, for as long as it
+// stays in its room. The client learns of it with the stream's next snapshot, and until then sends
+// no input. The entity need not exist: a player who is dead can still ask to respawn.
+func (in *Input[I]) Assign(p *Peer, id netclient.ID) {
+	p.server.schema.must(in.channel)
+	i, assigned := in.find(p)
+	if !assigned {
+		p.owned = slices.Insert(p.owned, i, protocol.Owned{Channel: in.channel.index})
 	}
-	return owned
+	p.owned[i].ID = uint64(id)
+}
+
+func (in *Input[I]) find(p *Peer) (i int, assigned bool) {
+	return slices.BinarySearchFunc(p.owned, in.channel.index, func(o protocol.Owned, channel int) int { return o.Channel - channel })
 }
 
 // Due yields the inputs of a client that are to be applied in this tick: each once, in order,
 // and no faster than time allows. The next snapshot acknowledges them. A client that has not
 // been assigned an entity has none.
 func (in *Input[I]) Due(p *Peer) iter.Seq[netclient.Input[I]] {
-	p.server.contract.must(in.channel)
-	if !slices.ContainsFunc(p.owned, func(o protocol.Owned) bool { return o.Channel == in.channel.index }) {
-		return func(func(netclient.Input[I]) bool) {}
+	return func(yield func(netclient.Input[I]) bool) {
+		p.server.schema.must(in.channel)
+		if _, assigned := in.find(p); assigned {
+			p.inputs[in.channel.index].(*typedReceiver[I]).queue.Due(p.server.now)(yield)
+		}
 	}
-	return p.inboxes[in.channel.index].(*typedInbox[I]).queue.Due(p.server.now)
 }
 
 // Entity is the entity that a client has been assigned. There is none for a spectator, or
-// while the client is not connected, and it may be another after a reconnect.
+// while the client is not connected, and it may be another after a reconnect or a change of room.
 func (in *Input[I]) Entity(c *Client) (id netclient.ID, ok bool) {
-	c.contract.must(in.channel)
+	c.schema.must(in.channel)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	o := &c.outboxes[in.channel.index]
-	return o.entity, o.assigned
+	s := &c.inputs[in.channel.index]
+	return s.entity, s.assigned
 }
 
-// SendPending sends what [netclient.Predictor.Pending] returns. Call it after each Step.
-// It does not wait for the network. While there is no Entity, it sends nothing.
+// SendPending sends what [netclient.Predictor.Pending] returns, and does not keep the slice. Call it
+// after each Step. It does not wait for the network. While there is no Entity, the inputs stay pending.
 // An input that cannot be encoded is an error, and goes as the zero input so that it holds up no other.
 func (in *Input[I]) SendPending(c *Client, pending []netclient.Input[I]) error {
 	inputs, err := in.encode(c, pending...)
-	if err == nil || inputs != nil {
-		c.post(in.channel, func(o *outbox) { o.replace(inputs) })
+	if inputs == nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s := &c.inputs[in.channel.index]; s.assigned {
+		s.replace(inputs)
+		c.predicted.Or(1 << in.channel.index)
+		c.current.postInput()
 	}
 	return err
 }
 
-// Send is SendPending for a game without a Predictor: it numbers one input, and repeats it until
-// the server has applied it. Call it at most once a tick. view is what the player saw, for lag
-// compensation, and may be zero. After an outage, a backlog of ten or more inputs that reaches
-// back over a second is given up, for the player would otherwise lag by that much for good.
+// Send is SendPending for a game without a Predictor: it numbers one input, and sees that it
+// arrives. Call it at most once a tick. view is what the player saw, for lag compensation, and may
+// be zero. While there is no Entity, it returns [ErrNoEntity].
+//
+// After an outage, a backlog of ten or more inputs that reaches back over a second is given up,
+// for the player would otherwise lag by that much for good. So are those under way at a reconnect
+// or a change of room. Send then counts them in an [ErrBacklog], and still sends its own input.
 func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	inputs, err := in.encode(c, netclient.Input[I]{View: view, Value: input})
 	if err != nil {
 		return err
 	}
-	c.post(in.channel, func(o *outbox) { o.add(inputs[0], time.Now()) })
-	return nil
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := &c.inputs[in.channel.index]
+	if !s.assigned {
+		return fmt.Errorf("online: %v: %w", in.channel, ErrNoEntity)
+	}
+	s.add(inputs[0], time.Now())
+	c.predicted.And(^(1 << in.channel.index))
+	c.current.postInput()
+	if s.givenUp > 0 {
+		err = fmt.Errorf("online: %v: %w: %d earlier inputs were never acknowledged, and are given up", in.channel, ErrBacklog, s.givenUp)
+		s.givenUp = 0
+	}
+	return err
 }
 
 func (in *Input[I]) encode(c *Client, inputs ...netclient.Input[I]) ([]protocol.Input, error) {
-	if err := c.contract.check(in.channel); err != nil {
+	if err := c.schema.check(in.channel); err != nil {
 		return nil, fmt.Errorf("online: %w", err)
 	}
 	encoded := make([]protocol.Input, len(inputs))
@@ -114,7 +157,7 @@ func (in *Input[I]) encode(c *Client, inputs ...netclient.Input[I]) ([]protocol.
 		}
 		values = longer
 		view := [...]time.Duration{input.View.Time, input.View.From, input.View.To}
-		encoded[i] = protocol.Input{Seq: input.Seq, Resync: input.Resync, View: view, Value: values[start:]}
+		encoded[i] = protocol.Input{Seq: input.Seq, Resync: input.Resync, View: view, Detail: input.View.Detail, Value: values[start:]}
 	}
 	return encoded, fault
 }

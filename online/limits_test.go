@@ -28,7 +28,7 @@ func ending(t *testing.T, c transport.Conn) error {
 // joinByHand returns a connection that has said hello and nothing more. It also pins the
 // fingerprints, which a server in another language must compute alike.
 func (g *game) joinByHand() transport.Conn {
-	hello := protocol.Hello{Game: "test/1"}
+	hello := protocol.Hello{Version: protocol.Version1, Game: "test/1"}
 	for _, declaration := range []string{
 		"stream ships {X:f64,Y:f64,Name:str64}",
 		"stream crates {Goods:[109]u64}",
@@ -92,7 +92,7 @@ func pose(t *testing.T, message []byte) online.Status {
 }
 
 func packetOf(f protocol.Frame) []byte {
-	p := protocol.Split(1, f.Append(nil, nil))[0]
+	p := protocol.AppendFragments(nil, 1, f.Append(nil, nil, protocol.Format{Version: protocol.Version1}))[0]
 	p.Seq = 1
 	return p.Append(nil)
 }
@@ -100,12 +100,12 @@ func packetOf(f protocol.Frame) []byte {
 func TestAClientDropsAServerThatSendsNonsense(t *testing.T) {
 	for want, message := range map[string][]byte{
 		"got message type 2":          {2},
-		"channel 2 is not a stream":   packetOf(protocol.Frame{Picture: protocol.Picture{2: {}}}),
-		"channel 9 is not an input":   packetOf(protocol.Frame{Picture: protocol.Picture{{Owned: []protocol.Owned{{Channel: 9}}}}}),
+		"channel 2 is not a stream":   packetOf(protocol.Frame{Snapshots: protocol.Snapshots{2: {}}}),
+		"channel 9 is not an input":   packetOf(protocol.Frame{Snapshots: protocol.Snapshots{{Owned: []protocol.Owned{{Channel: 9}}}}}),
 		"channel 0 is not for events": packetOf(protocol.Frame{Events: []protocol.Event{{}}}),
 		"events 0 to 4 are missing":   packetOf(protocol.Frame{FirstEvent: 5}),
 		`events "notes": wire:`:       packetOf(protocol.Frame{Events: []protocol.Event{{Channel: 2}}}),
-		`stream "ships": entity 7`:    packetOf(protocol.Frame{Picture: protocol.Picture{{Entities: []protocol.Entity{{ID: 7, Record: []byte{0, 0}}}}}}),
+		`stream "ships": entity 7`:    packetOf(protocol.Frame{Snapshots: protocol.Snapshots{{Records: []protocol.Record{{ID: 7, Data: []byte{0, 0}}}}}}),
 	} {
 		synctest.Test(t, func(t *testing.T) { wantError(t, pose(t, message).Err, online.ErrProtocol, want) })
 	}
@@ -113,8 +113,8 @@ func TestAClientDropsAServerThatSendsNonsense(t *testing.T) {
 
 func FuzzClient(f *testing.F) {
 	f.Add(packetOf(protocol.Frame{
-		Picture: protocol.Picture{{Owned: []protocol.Owned{{Channel: 3, ID: 7}}, Entities: []protocol.Entity{{ID: 7, Record: make([]byte, 19)}}}},
-		Events:  []protocol.Event{{Channel: 2, Value: make([]byte, 5)}},
+		Snapshots: protocol.Snapshots{{Owned: []protocol.Owned{{Channel: 3, ID: 7}}, Records: []protocol.Record{{ID: 7, Data: make([]byte, 19)}}}},
+		Events:    []protocol.Event{{Channel: 2, Value: make([]byte, 5)}},
 	}))
 	f.Fuzz(func(t *testing.T, message []byte) {
 		synctest.Test(t, func(t *testing.T) {

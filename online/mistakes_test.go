@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -83,16 +82,13 @@ func TestMistakesInPlayAreReportedAndCostNothing(t *testing.T) {
 		wantError(t, g.Publish(), nil, "is not after the last one published")
 		g.run(tick)
 
-		nan := []netclient.Entity[ship]{{ID: 4, State: ship{Y: math.NaN()}}}
 		for want, err := range map[string]error{
-			`stream "ships": entity 3 is given twice`: g.Publish(ships.Update([]netclient.Entity[ship]{{ID: 3}, {ID: 1}, {ID: 3}}, nil)),
-			"entity 4: wire: online_test.ship.Y":      g.Publish(ships.Update(nan, nil)),
-			`stream "ships" is given twice`:           g.Publish(ships.Update(nil, nil), ships.Update(nil, nil)),
-			`stream "runners" is of another schema`:   g.Publish(Runners.Update(nil, nil)),
-			`events "finishes" is of another schema`:  Finishes.Broadcast(g.Server, Finish{}),
-			"Text has 256 bytes":                      notes.Broadcast(g.Server, note{Text: strings.Repeat("x", 256)}),
-			"201 bytes, over the limit of 200":        moves.Send(p.Client, move{Say: strings.Repeat("x", 192)}, netclient.View{}),
-			"input 3 follows 1":                       moves.SendPending(p.Client, []netclient.Input[move]{{Seq: 1}, {Seq: 3}}),
+			`stream "ships" is given twice`:          g.Publish(ships.Update(nil, nil), ships.Update(nil, nil)),
+			`stream "runners" is of another schema`:  g.Publish(Runners.Update(nil, nil)),
+			`events "finishes" is of another schema`: Finishes.Broadcast(g.Server, Finish{}),
+			"Text has 256 bytes":                     notes.Broadcast(g.Server, note{Text: strings.Repeat("x", 256)}),
+			"201 bytes, over the limit of 200":       moves.Send(p.Client, move{Say: strings.Repeat("x", 192)}, netclient.View{}),
+			"input 3 follows 1":                      moves.SendPending(p.Client, []netclient.Input[move]{{Seq: 1}, {Seq: 3}}),
 		} {
 			wantError(t, err, nil, want)
 		}

@@ -3,6 +3,7 @@ package online
 import (
 	"context"
 	"fmt"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -13,23 +14,32 @@ import (
 	"github.com/netlerp/netlerp/transport"
 )
 
-// linger is how long a client that is told to leave has to acknowledge its last events.
+// linger is how long a connection that is closing waits for its last events or commands to be acknowledged.
 const linger = time.Second
 
 // A Peer is one connection, as a server's game sees it. A client that reconnects is a new Peer.
-// One that has left is still safe to use: what is sent to it is dropped.
+// One that has left is still safe to use.
 type Peer struct {
 	server   *Server
-	link     *link
-	messages *rate.Limiter
+	conn     *connection
 	id       uint64
 	token    string
-	inboxes  []inbox // by channel; nil but for inputs
+	inputs   []inputReceiver  // by channel; nil but for inputs
+	commands *commandReceiver // nil if the schema has none
+
+	// These belong to the goroutine that receives.
+	messages *rate.Limiter
+	upload   uploadReceiver
 
 	// These belong to the game's goroutine.
-	owned  []protocol.Owned
-	logs   []any // by channel; a stream's *netserver.SentLog[S]
-	latest publication
+	room      *Room
+	enteredAt time.Time // zero once it has been shown all of the room's streams
+	latest    publication
+	owned     []protocol.Owned // in order of channel
+	logs      []sentLog        // by channel
+	logging   []sentSnapshot   // a buffer, which takes turns with the sender's
+	gone      bool             // the game knows that it is leaving
+	reported  bool             // by Tick, as left
 
 	mu      sync.Mutex
 	out     sender
@@ -37,14 +47,14 @@ type Peer struct {
 }
 
 func newPeer(s *Server, conn transport.Conn) *Peer {
-	p := &Peer{server: s, link: newLink(context.Background(), conn), messages: rate.NewLimiter(maxMessageRate, maxMessageBurst)}
-	p.inboxes, p.logs = make([]inbox, len(s.contract.channels)), make([]any, len(s.contract.channels))
-	for i, c := range s.contract.channels {
+	p := &Peer{server: s, conn: newConnection(context.Background(), conn), messages: rate.NewLimiter(maxMessageRate, maxMessageBurst)}
+	p.inputs, p.logs = make([]inputReceiver, len(s.schema.channels)), make([]sentLog, len(s.schema.channels))
+	for i, c := range s.schema.channels {
 		if c.kind == kindInput {
-			p.inboxes[i] = c.newInbox(s.config.Inputs)
+			p.inputs[i] = c.input.newReceiver(s.config.Inputs)
 		}
 	}
-	p.out.budget = newBudget(conn.Kind())
+	p.out.flow = newFlowControl(conn.Kind())
 	return p
 }
 
@@ -55,53 +65,63 @@ func (p *Peer) ID() netclient.ID { return netclient.ID(p.id) }
 // Token is what the client gave as [ClientConfig.Token].
 func (p *Peer) Token() string { return p.token }
 
+// Addr is the client's address, as [transport.RemoteAddr] gives it. It is zero in memory.
+func (p *Peer) Addr() netip.Addr { return transport.RemoteAddr(p.conn.conn) }
+
 // RoundTrip is the smoothed round-trip time, or zero until it has been measured.
 func (p *Peer) RoundTrip() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.out.budget.roundTrip
+	return p.out.flow.roundTrip
 }
 
 // Kick disconnects the client, which is shown the reason and does not come back by itself.
 // Events already sent get up to a second to arrive. The next Tick reports that it has left.
-func (p *Peer) Kick(reason string) { p.leave(fmt.Errorf("%w: %s", ErrKicked, reason)) }
+func (p *Peer) Kick(reason string) {
+	p.gone = true
+	p.leave(fmt.Errorf("%w: %s", ErrKicked, reason))
+}
 
 // Err says why the client has left, or is nil if it has not.
 func (p *Peer) Err() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.leaving != nil {
+	if p.leaving != nil || p.conn.ctx.Err() == nil {
 		return p.leaving
 	}
-	return context.Cause(p.link.ctx)
+	return context.Cause(p.conn.ctx)
 }
 
 // leave ends the connection once its events have arrived.
 func (p *Peer) leave(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.leaving == nil && p.link.ctx.Err() == nil {
+	if p.leaving == nil && p.conn.ctx.Err() == nil {
 		p.leaving = err
 		p.out.backdate()
-		timer := p.link.endAfter(linger, err)
-		context.AfterFunc(p.link.ctx, func() { timer.Stop() })
-		p.link.wake()
+		timer := time.AfterFunc(linger, func() { p.conn.end(err) })
+		context.AfterFunc(p.conn.ctx, func() { timer.Stop() })
+		p.conn.wake()
 	}
 }
 
 // collect brings to the game's goroutine what the connection's have done since the last tick.
 func (p *Peer) collect() {
 	// Inputs first, so that every snapshot which they can name is then in the log.
-	for _, in := range p.inboxes {
+	for _, in := range p.inputs {
 		if in != nil {
-			in.collect()
+			in.collect(p.server.now)
 		}
 	}
+	p.collectCommands()
+
 	p.mu.Lock()
-	notes := p.out.notes
-	p.out.notes = nil
+	p.logging, p.out.unlogged = p.out.unlogged, p.logging[:0]
 	p.mu.Unlock()
-	for _, note := range notes {
-		note()
+	for _, sent := range p.logging {
+		if log := p.logs[sent.channel]; log != nil && sent.moves == p.latest.moves {
+			log.add(sent.Snapshot)
+		}
 	}
+	clear(p.logging)
 }

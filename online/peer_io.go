@@ -1,6 +1,7 @@
 package online
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -13,11 +14,11 @@ const maxMessageRate, maxMessageBurst = 500, 1000
 
 // receive waits for a message, and holds the client to the limits.
 func (p *Peer) receive() ([]byte, error) {
-	message, err := p.link.receive()
+	message, err := p.conn.receive()
 	if err != nil {
 		return nil, err
 	}
-	p.server.count(func(st *ServerStats) { st.BytesReceived += uint64(len(message)) })
+	p.server.bytesReceived.Add(uint64(len(message)))
 	if !p.messages.AllowN(time.Now(), 1) {
 		return nil, fmt.Errorf("%w: over the limit of %d messages a second", ErrProtocol, maxMessageRate)
 	}
@@ -30,79 +31,100 @@ func (p *Peer) receiveLoop() error {
 		if err != nil {
 			return err
 		}
-		if protocol.IsHello(message) {
-			continue // a repeat, which the next packet answers
-		}
-		if err := p.handle(message); err != nil {
-			return malformed(err)
+		if !protocol.IsHello(message) {
+			if err := p.handleReport(message); err != nil {
+				return malformed(err)
+			}
+		} else if hello, err := protocol.ParseHello(message); err == nil {
+			p.setVersion(hello.Version) // any other is a repeat, which the next packet answers
 		}
 	}
 }
 
-func (p *Peer) handle(message []byte) error {
+// setVersion moves the connection up to a version of the wire format, and never down.
+func (p *Peer) setVersion(version uint8) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if version > p.out.format.Version {
+		p.out.format, p.out.copies = p.server.schema.format(version), p.upload.loss.copies()
+		p.upload.coder.Format = p.out.format
+	}
+}
+
+func (p *Peer) handleReport(message []byte) error {
 	report, err := protocol.ParseReport(message)
 	if err != nil {
 		return err
 	}
-	for _, batch := range report.Batches {
-		if !p.server.contract.has(batch.Channel, kindInput) {
-			return fmt.Errorf("channel %d is not an input", batch.Channel)
-		}
-		if err := p.inboxes[batch.Channel].receive(batch.Inputs); err != nil {
-			return err
-		}
+	if report.Version > p.upload.coder.Format.Version {
+		return errors.New("a report of version 2 came before its hello")
+	}
+	if err := p.upload.receive(report, p.handleItem); err != nil {
+		return err
 	}
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	now := p.link.now()
-	if err := p.out.acknowledge(report, now); err != nil {
+	if err := p.out.acknowledge(report, p.conn.now()); err != nil {
 		return err
 	}
+	p.out.uploaded, p.out.copies = p.upload.received, p.upload.loss.copies()
 	// Counted from the packet's sending, so that a client cannot fall ever further behind.
-	if report.Seq > 0 {
-		p.link.watchdog.Reset(p.out.budget.acked.at + p.server.config.Timeout - now)
+	if report.Seq > 0 && !p.out.flow.stuck() {
+		p.conn.heardAt(p.out.flow.acked.at)
 	}
 	if p.leaving != nil {
-		p.link.wake()
+		p.conn.wake()
 	}
 	return nil
 }
 
+func (p *Peer) handleItem(item *protocol.Item) error {
+	switch schema := p.server.schema; {
+	case item.Command && schema.has(item.Channel, kindCommands):
+		return p.commands.receive(schema.channels[item.Channel], item)
+	case item.Command:
+		return fmt.Errorf("channel %d is not for commands", item.Channel)
+	case schema.has(item.Channel, kindInput):
+		return p.inputs[item.Channel].receive(item)
+	default:
+		return fmt.Errorf("channel %d is not an input", item.Channel)
+	}
+}
+
 func (p *Peer) sendLoop() error {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
 	var message []byte
-	for {
+	for admitted := p.conn.now(); ; {
 		p.mu.Lock()
-		now := p.link.now()
-		leaving, flushed := p.leaving, len(p.out.events) == 0
+		now := p.conn.now()
 		plan := p.out.plan(now)
+		leaving, flushed, outdated := p.leaving, p.out.events.empty(), p.out.awaitsVersion2()
 		p.mu.Unlock()
 		if leaving != nil && flushed {
 			return leaving
+		}
+		if outdated && now-admitted > upgradeTime {
+			return fmt.Errorf("%w: the client speaks wire format 1, and changing room needs 2", ErrVersion)
 		}
 
 		packets := p.out.encode(plan) // the slow part, so outside the lock that the tick takes
 		p.mu.Lock()
 		p.out.commit(plan, packets, now)
-		idle := p.out.idle(now)
+		until := p.out.idleUntil(now)
 		p.mu.Unlock()
 
 		size := 0
-		for _, packet := range packets {
-			message = packet.Append(message[:0])
-			if err := p.link.send(message); err != nil {
+		for i := range packets {
+			message = packets[i].Append(message[:0])
+			if err := p.conn.send(message); err != nil {
 				return err
 			}
 			size += len(message)
 		}
-		p.server.count(func(st *ServerStats) {
-			st.Sent += plan.sent
-			st.Skipped += plan.skipped
-			st.BytesSent += uint64(size)
-		})
-		if idle > 0 && !p.link.sleep(timer, idle) {
+		p.server.sent.Add(plan.sent)
+		p.server.skipped.Add(plan.skipped)
+		p.server.bytesSent.Add(uint64(size))
+		if until > now && !p.conn.sleep(now, until) {
 			return nil
 		}
 	}

@@ -1,6 +1,7 @@
 package online_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -102,7 +103,7 @@ func TestEachLocalPlayerSteersOnlyItsOwnEntity(t *testing.T) {
 		for range 100 { // with no Predictor
 			testkit.Must(t, moves.Send(couch.Client, move{DX: 1}, netclient.View{}))
 			testkit.Must(t, moves2.Send(couch.Client, move{DX: 2}, netclient.View{}))
-			testkit.Must(t, moves2.Send(other.Client, move{DX: 1000}, netclient.View{}))
+			wantError(t, moves2.Send(other.Client, move{DX: 1000}, netclient.View{}), online.ErrNoEntity, `"second player"`)
 			g.run(tick)
 		}
 		g.run(time.Second)
@@ -116,12 +117,15 @@ func TestUnpredictedInputDoesNotLagAfterAnOutage(t *testing.T) {
 		p, sim := g.joinOver(netsim.Profile{}, 1)
 		var lag time.Duration
 		g.onInput = func(_ *online.Peer, in netclient.Input[move]) { lag = g.now - in.View.Time }
-		g.onTick = func() { testkit.Must(t, moves.Send(p.Client, move{}, netclient.View{Time: g.now})) }
+		g.run(100 * ms)
+		var errs error
+		g.onTick = func() { errs = errors.Join(errs, moves.Send(p.Client, move{}, netclient.View{Time: g.now})) }
 		for _, loss := range []float64{0, 1, 1, 1, 0, 0} {
 			testkit.Must(t, sim.SetProfile(netsim.Profile{Loss: loss}))
 			g.run(900 * ms)
 		}
 		testkit.Equal(t, "lag", lag, tick)
+		wantError(t, errs, online.ErrBacklog, "61 earlier inputs")
 	})
 }
 
@@ -176,7 +180,7 @@ func TestEventsArriveOnceAndInOrderDespiteLoss(t *testing.T) {
 	})
 }
 
-func TestTheLastWordArrivesThoughItsPacketIsLost(t *testing.T) {
+func TestTheLastSnapshotArrivesThoughItsPacketIsLost(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, online.ServerConfig{})
 		g.circle(2)
@@ -288,28 +292,4 @@ func TestTheRewindEqualsThePicture(t *testing.T) {
 		within(t, "exact rewinds", past.Stats().Exact, 550, 600)
 		testkit.Equal(t, "rewinds", past.Stats(), netserver.RewindStats{Exact: past.Stats().Exact})
 	})
-}
-
-func BenchmarkTwoHundredClients(b *testing.B) {
-	g := newGame(b, online.ServerConfig{})
-	g.every, g.onTick = 1, func() { g.circle(208) }
-	g.visible = func(p *online.Peer, e netclient.Entity[ship]) bool { return e.ID >= 1000 && e.ID%7 == p.ID()%7 }
-	timeline, err := netclient.New(netclient.Config{})
-	testkit.Must(b, err)
-	for range 200 {
-		c, err := online.Connect(schema, g.dial, timeline, online.ClientConfig{})
-		testkit.Must(b, err)
-		defer c.Close()
-	}
-	g.run(time.Second)
-	before := g.Stats()
-	for b.Loop() { // one snapshot to each, at both ends
-		sent := g.Stats()
-		g.tick(g.now + 2*tick)
-		for now := sent; now.Sent+now.Skipped < sent.Sent+sent.Skipped+200; now = g.Stats() {
-			time.Sleep(ms / 10)
-		}
-	}
-	after := g.Stats()
-	b.ReportMetric(float64(after.BytesSent-before.BytesSent)/float64(after.Sent-before.Sent), "B/snapshot")
 }

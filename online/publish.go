@@ -8,71 +8,70 @@ import (
 	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
+// catchUpAfter is how long a newcomer waits for its room's next Publish, before it is sent what
+// was last published without one.
+const catchUpAfter = 250 * time.Millisecond
+
 // An Update is one stream's part of a call to [Server.Publish]. [Stream.Update] makes it.
 type Update struct {
 	channel *channel
-	err     error
-	// show puts into a client's next publication what it sees of the stream.
-	show func(p *Peer, now time.Duration, into *publication)
-}
-
-// A publication is what one client sees of all the streams.
-type publication struct {
-	picture protocol.Picture
-	notes   [protocol.MaxChannels]func() // each writes its snapshot into the client's SentLog
-	at      time.Duration                // on the link's clock
+	err     error // names the entities that are left out
+	// snapshot returns what a client sees of the stream, all but its time.
+	snapshot func(*Peer) *protocol.Snapshot
 }
 
 // Publish sends each client its snapshots of the given streams, stamped with the time of this
 // tick, along with its events. Call it once a tick, or less often: every second tick sends 30
 // snapshots a second from a game that runs at 60. A stream that changes slowly can be left out
-// of most calls. Publish does not wait for the network.
+// of most calls, and a client that joins later is sent its last update. Publish does not wait
+// for the network.
 //
-// If an update is faulty, nothing is sent. If a client would see more than 4,096 entities or
-// 120 KiB, the error names it, and it alone keeps its last snapshots.
-func (s *Server) Publish(updates ...Update) error {
-	if err := s.checkUpdates(updates); err != nil {
+// An entity that cannot be encoded is left out, and an [EntityError] names it. If a client would
+// see more than 4,096 entities or 120 KiB, the error names it, and it alone keeps its last
+// snapshots. In both cases everything else is sent.
+//
+// In a game with rooms, it reaches the peers in the [Server.Lobby].
+func (s *Server) Publish(updates ...Update) error { return s.lobby.Publish(updates...) }
+
+// Publish is [Server.Publish] for the peers in this room.
+func (r *Room) Publish(updates ...Update) error {
+	s := r.server
+	if err := r.check(updates); err != nil {
 		return fmt.Errorf("online: Publish: %w", err)
 	}
-	s.published, s.publishedAt = true, s.now
+	r.publishedTick, r.publishedAt = s.ticks, s.now
 
-	s.mu.Lock()
-	err := s.err
-	s.mu.Unlock()
-	for _, p := range s.peers {
-		before := p.latest
-		for _, u := range updates {
-			u.show(p, s.now, &p.latest)
-		}
-		if tooLarge := p.latest.picture.Check(); tooLarge != nil {
-			p.latest, err = before, fmt.Errorf("peer %d: %w", p.id, tooLarge)
-		}
-		p.latest.at = p.link.now()
-		p.mu.Lock()
-		p.out.offer(p.latest)
-		p.mu.Unlock()
-		p.link.wake()
+	var errs []error
+	for _, u := range updates {
+		r.updates[u.channel.index], errs = u, append(errs, u.err)
 	}
-	if err != nil && s.closing.Err() == nil {
+	now := time.Now()
+	for _, p := range r.peers {
+		if err := p.publish(updates, now); err != nil {
+			errs = append(errs, fmt.Errorf("peer %d: %w", p.id, err))
+		}
+	}
+	s.mu.Lock()
+	errs = append(errs, s.err)
+	s.mu.Unlock()
+	if err := errors.Join(errs...); err != nil && s.closing.Err() == nil {
 		return fmt.Errorf("online: Publish: %w", err)
 	}
 	return nil
 }
 
-func (s *Server) checkUpdates(updates []Update) error {
-	if !s.ticked {
+func (r *Room) check(updates []Update) error {
+	s := r.server
+	if s.ticks == 0 {
 		return errors.New("call Tick first")
 	}
-	if s.published && s.now <= s.publishedAt {
-		return fmt.Errorf("this tick's time, %v, is not after the last one published, %v", s.now, s.publishedAt)
+	if r.publishedTick == s.ticks || r.publishedTick > 0 && s.now < r.publishedAt {
+		return fmt.Errorf("this tick's time, %v, is not after the last one published, %v", s.now, r.publishedAt)
 	}
 	var seen [protocol.MaxChannels]bool
 	for _, u := range updates {
-		if err := s.contract.check(u.channel); err != nil {
+		if err := s.schema.check(u.channel); err != nil {
 			return err
-		}
-		if u.err != nil {
-			return fmt.Errorf("%v: %w", u.channel, u.err)
 		}
 		if seen[u.channel.index] {
 			return fmt.Errorf("%v is given twice", u.channel)
@@ -80,4 +79,44 @@ func (s *Server) checkUpdates(updates []Update) error {
 		seen[u.channel.index] = true
 	}
 	return nil
+}
+
+// publish gives the sender what the peer sees of the updates or, if it is new to its room, of
+// every stream. Those published earlier are stamped with this tick's time too: they still hold.
+func (p *Peer) publish(updates []Update, now time.Time) error {
+	if !p.enteredAt.IsZero() {
+		updates = p.room.updates
+	}
+	snapshots := p.latest.snapshots
+	for _, u := range updates {
+		if u.channel == nil {
+			continue
+		}
+		s := u.snapshot(p)
+		s.Time = p.server.now
+		if last := snapshots[u.channel.index]; last != nil && last.Time == s.Time {
+			s.Repeat = last.Repeat + 1
+		}
+		snapshots[u.channel.index] = s
+	}
+	err := snapshots.Check()
+	if err == nil {
+		p.latest.snapshots, p.enteredAt = snapshots, time.Time{}
+	} else if !p.enteredAt.IsZero() {
+		p.enteredAt = now // or every tick would try again
+	}
+	p.latest.at = now.Sub(p.conn.start)
+	p.mu.Lock()
+	p.out.offer(&p.latest)
+	p.mu.Unlock()
+	p.conn.wake()
+	return err
+}
+
+// catchUpIfOverdue serves a newcomer to a room that has not published since.
+func (p *Peer) catchUpIfOverdue() {
+	hasNews := p.room.publishedTick > 0 || p.latest.moves > 0
+	if !p.enteredAt.IsZero() && hasNews && time.Since(p.enteredAt) >= catchUpAfter {
+		_ = p.publish(nil, time.Now()) // the room's next Publish reports it
+	}
 }

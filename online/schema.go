@@ -3,15 +3,13 @@ package online
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
-	"github.com/netlerp/netlerp/netserver"
 	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/wire"
 )
 
-// A Schema lists a game's channels: the streams, events and inputs that cross the network.
+// A Schema lists a game's channels: the streams, events, inputs and commands that cross the network.
 // Declare it once, in package-level variables that the server and the client share.
 //
 // It holds up to 32 channels, of which 4 may be inputs. A mistake in a declaration is
@@ -37,20 +35,24 @@ func NewSchema(game string) *Schema {
 type kind string
 
 const (
-	kindStream kind = "stream"
-	kindEvents kind = "events"
-	kindInput  kind = "input"
+	kindStream   kind = "stream"
+	kindEvents   kind = "events"
+	kindInput    kind = "input"
+	kindCommands kind = "commands"
 )
 
 // A channel is the untyped part of a declaration.
 type channel struct {
-	schema   *Schema
-	index    int
-	kind     kind
-	name     string
-	layout   string
-	stream   *channel                          // the one that an input steers
-	newInbox func(netserver.InputConfig) inbox // for an input
+	schema *Schema
+	index  int
+	kind   kind
+	name   string
+	layout string
+	packed bool // its codec is a rounder
+
+	stream   *channel // the one that an input steers
+	input    anyInput
+	commands anyCommands
 }
 
 func (c *channel) String() string { return fmt.Sprintf("%s %q", c.kind, c.name) }
@@ -63,6 +65,12 @@ func (c *channel) fingerprint() uint32 {
 	return protocol.Fingerprint(declaration)
 }
 
+// A rounder is what [wire.Struct] returns for a type with a round tag. Its values are packed.
+type rounder[T any] interface {
+	Round(T) T
+	Exact() wire.Codec[T]
+}
+
 // declare adds c to its schema, and returns the codec to use.
 func declare[T any](c *channel, codec wire.Codec[T]) wire.Codec[T] {
 	var err error
@@ -71,20 +79,21 @@ func declare[T any](c *channel, codec wire.Codec[T]) wire.Codec[T] {
 	}
 	if err == nil {
 		c.layout = codec.Layout()
+		_, c.packed = codec.(rounder[T])
 	}
 
 	s := c.schema
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c.index = len(s.channels)
-	if err = errors.Join(err, s.checkRoom(c)); err != nil {
+	if err = errors.Join(err, s.checkLimits(c)); err != nil {
 		s.err = errors.Join(s.err, fmt.Errorf("%v: %w", c, err))
 	}
 	s.channels = append(s.channels, c)
 	return codec
 }
 
-func (s *Schema) checkRoom(c *channel) error {
+func (s *Schema) checkLimits(c *channel) error {
 	inputs := 0
 	for _, other := range s.channels {
 		if other.name == c.name {
@@ -96,67 +105,6 @@ func (s *Schema) checkRoom(c *channel) error {
 	}
 	if len(s.channels) >= protocol.MaxChannels || c.kind == kindInput && inputs >= protocol.MaxInputs {
 		return fmt.Errorf("over the limit of %d channels or %d inputs", protocol.MaxChannels, protocol.MaxInputs)
-	}
-	return nil
-}
-
-// A contract is a schema as it stood when a server or client started.
-type contract struct {
-	game     string
-	channels []*channel
-}
-
-func (s *Schema) contract() (contract, error) {
-	if s == nil {
-		return contract{}, errors.New("the schema is nil")
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return contract{s.game, slices.Clone(s.channels)}, s.err
-}
-
-// has reports whether the channel with that index is of that kind.
-func (k contract) has(index int, kind kind) bool {
-	return index < len(k.channels) && k.channels[index].kind == kind
-}
-
-func (k contract) check(c *channel) error {
-	if c == nil {
-		return errors.New("got the zero value in place of an Update or a Feed")
-	}
-	if c.index >= len(k.channels) || k.channels[c.index] != c {
-		return fmt.Errorf("%v is of another schema, or was declared after Serve or Connect", c)
-	}
-	return nil
-}
-
-// must is check for methods that have no other way to fail.
-func (k contract) must(c *channel) {
-	if err := k.check(c); err != nil {
-		panic("online: " + err.Error())
-	}
-}
-
-func (k contract) hello(token string) protocol.Hello {
-	h := protocol.Hello{Game: k.game, Token: token}
-	for _, c := range k.channels {
-		h.Channels = append(h.Channels, c.fingerprint())
-	}
-	return h
-}
-
-// agree says where a client's schema differs, if it does.
-func (k contract) agree(h protocol.Hello) error {
-	if h.Game != k.game {
-		return fmt.Errorf("%w: the server runs %q, the client %q", ErrVersion, k.game, h.Game)
-	}
-	for i, c := range k.channels {
-		if i >= len(h.Channels) || h.Channels[i] != c.fingerprint() {
-			return fmt.Errorf("%w: the client's channel %d differs from the server's %v", ErrVersion, i, c)
-		}
-	}
-	if len(h.Channels) != len(k.channels) {
-		return fmt.Errorf("%w: the client has %d channels, the server %d", ErrVersion, len(h.Channels), len(k.channels))
 	}
 	return nil
 }

@@ -17,23 +17,34 @@ const (
 	// publications can wait. Once stale, they give way to the newest.
 	maxWaiting = 4
 	stale      = 100 * time.Millisecond
-
-	maxEventBacklog = 256 << 10 // bytes, by protocol.Event.Size
 )
+
+// A publication is what one client sees of all the streams, after a call of Publish.
+type publication struct {
+	snapshots protocol.Snapshots
+	moves     uint64
+	at        time.Duration // on the connection's clock
+}
+
+// A sentSnapshot is on its way to the client's SentLog.
+type sentSnapshot struct {
+	*protocol.Snapshot
+	channel int
+	moves   uint64
+}
 
 // A sender decides what one client is sent, and when. It is told the time, and does no I/O.
 type sender struct {
-	budget budget
+	flow   flowControl
+	format protocol.Format
 
-	waiting []publication
-	newest  publication // the last one taken from waiting
-	unsent  bool        // newest is in no frame yet
-	skipped uint64
-	notes   []func() // of the snapshots sent since the last tick
+	waiting  []publication
+	newest   publication // the last one taken from waiting
+	unsent   bool        // newest is in no frame yet
+	skipped  uint64
+	unlogged []sentSnapshot // since the last tick
 
-	events     []protocol.Event // not yet acknowledged
-	firstEvent uint64
-	backlog    int
+	events eventQueue
 
 	frames     protocol.Frames
 	last, base *protocol.Frame // the last sent and the last acknowledged
@@ -41,39 +52,40 @@ type sender struct {
 	body       []byte            // of last
 	fragments  []protocol.Packet // of body
 	repeats    int               // how many more times to send them
+
+	uploaded    uint64
+	copies      int
+	commands    *protocol.CommandAck // nil once the client has it
+	commandsSeq uint64               // the first packet that has it
 }
 
-func (s *sender) offer(p publication) {
+func (s *sender) offer(p *publication) {
 	if len(s.waiting) == maxWaiting {
 		s.waiting = slices.Delete(s.waiting, 0, 1)
 		s.skipped++
 	}
-	s.waiting = append(s.waiting, p)
-}
-
-// queue adds an event, or reports false if the client is too far behind.
-func (s *sender) queue(e protocol.Event) bool {
-	if s.backlog+e.Size() > maxEventBacklog {
-		return false
-	}
-	s.events, s.backlog = append(s.events, e), s.backlog+e.Size()
-	return true
+	s.waiting = append(s.waiting, *p)
 }
 
 func (s *sender) acknowledge(r protocol.Report, now time.Duration) error {
-	if r.Seq > s.budget.sent.seq || r.Frame > number(s.last) {
+	if r.Seq > s.flow.sent.seq || r.Frame > number(s.last) {
 		return fmt.Errorf("packet %d or frame %d was never sent", r.Seq, r.Frame)
 	}
-	s.budget.acknowledge(r, now)
+	s.flow.acknowledge(r, now)
+	if r.Seq >= s.commandsSeq {
+		s.commands = nil
+	}
 	if f := s.frames.Get(r.Frame); number(f) > number(s.base) {
 		s.base = f
 		s.frames.Forget(f.Number)
-		for s.firstEvent < f.FirstEvent+uint64(len(f.Events)) {
-			s.backlog -= s.events[0].Size()
-			s.events, s.firstEvent = s.events[1:], s.firstEvent+1
-		}
+		s.events.acknowledge(f)
 	}
 	return nil
+}
+
+// acknowledgeCommands has the packets from here on carry ack, until one is acknowledged.
+func (s *sender) acknowledgeCommands(ack protocol.CommandAck) {
+	s.commands, s.commandsSeq = &ack, s.flow.sent.seq+1
 }
 
 func number(f *protocol.Frame) uint64 {
@@ -85,6 +97,7 @@ func number(f *protocol.Frame) uint64 {
 
 // A plan is what to send next: a new frame, packets that are ready, or nothing.
 type plan struct {
+	format        protocol.Format
 	frame, base   *protocol.Frame
 	ready         []protocol.Packet
 	sent, skipped uint64 // publications
@@ -95,18 +108,23 @@ func (s *sender) encode(p plan) []protocol.Packet {
 	if p.frame == nil {
 		return p.ready
 	}
-	s.body = p.frame.Append(s.body[:0], p.base)
-	return protocol.Split(p.frame.Number, s.body)
+	s.body = p.frame.Append(s.body[:0], p.base, p.format)
+	s.fragments = protocol.AppendFragments(s.fragments[:0], p.frame.Number, s.body)
+	for i := range s.fragments {
+		s.fragments[i].Version = p.format.Version
+	}
+	return s.fragments
 }
 
 func (s *sender) plan(now time.Duration) (p plan) {
+	p.format = s.format
 	fresh := s.take(now)
-	quiet := s.budget.sent.seq == 0 || now-s.budget.sent.at >= keepAlive
-	// When the game stops publishing, its last word must still get through.
-	lost := s.last != s.base && now-s.lastAt >= s.budget.patience()
-	due := fresh || quiet && (s.unsent || lost || s.last == s.base && len(s.events) > 0)
+	quiet := s.flow.sent.seq == 0 || now-s.flow.sent.at >= keepAlive
+	// When the game stops publishing, its last frame must still get through.
+	lost := s.last != s.base && now-s.lastAt >= s.flow.ackTimeout()
+	due := fresh || quiet && (s.unsent || lost || s.last == s.base && !s.events.empty())
 
-	switch allowed := due && s.budget.allows(now) && s.hasRoom(now); {
+	switch allowed := due && s.allowsFrame(now); {
 	case allowed && s.repeats > 0 && s.last != s.base:
 		s.repeats--
 		slices.Reverse(s.fragments) // a full buffer drops the end of a burst
@@ -114,7 +132,7 @@ func (s *sender) plan(now time.Duration) (p plan) {
 	case allowed:
 		p.frame, p.base = s.newFrame(now), s.base
 	case quiet:
-		p.ready = []protocol.Packet{{}}
+		p.ready = []protocol.Packet{{Version: s.format.Version}}
 	}
 	if fresh && p.frame != nil {
 		p.sent = 1
@@ -125,36 +143,35 @@ func (s *sender) plan(now time.Duration) (p plan) {
 	return p
 }
 
-// hasRoom reports whether a new frame would leave the oldest one in flight still remembered
+func (s *sender) allowsFrame(now time.Duration) bool {
+	if s.flow.stuck() && now-s.lastAt < time.Duration(len(s.body))*time.Second/stuckRate {
+		return false
+	}
+	return s.flow.allows(now) && s.fitsHistory(now) && !s.awaitsVersion2()
+}
+
+// awaitsVersion2 reports whether the client has changed room, which version 1 cannot tell it.
+func (s *sender) awaitsVersion2() bool {
+	return s.newest.moves > 0 && s.format.Version == protocol.Version1
+}
+
+// fitsHistory reports whether a new frame would leave the oldest one in flight still remembered
 // when it is acknowledged. On a very long round trip, the last quarter of the history is spread out.
-func (s *sender) hasRoom(now time.Duration) bool {
+func (s *sender) fitsHistory(now time.Duration) bool {
 	const spare = protocol.History / 4
 	return number(s.last)-number(s.base) < protocol.History-spare ||
-		now-s.lastAt >= max(s.budget.roundTrip, firstRoundTrip)/(spare*3/4)
+		now-s.lastAt >= max(s.flow.roundTrip, firstRoundTrip)/(spare*3/4)
 }
 
 // backdate moves the events that are in no frame yet back to the last snapshot. A client
 // fires an event when its picture gets there, and for one that is leaving no other is coming.
 func (s *sender) backdate() {
-	latest := s.newest
+	latest := &s.newest
 	if n := len(s.waiting); n > 0 {
-		latest = s.waiting[n-1]
+		latest = &s.waiting[n-1]
 	}
-	end, published := time.Duration(math.MinInt64), false
-	for _, snapshot := range latest.picture {
-		if snapshot != nil {
-			end, published = max(end, snapshot.Time), true
-		}
-	}
-	if !published {
-		return
-	}
-	unsent := s.events
-	if s.last != nil {
-		unsent = unsent[s.last.FirstEvent+uint64(len(s.last.Events))-s.firstEvent:]
-	}
-	for i := range unsent {
-		unsent[i].Time = min(unsent[i].Time, end)
+	if end, published := latest.snapshots.Newest(); published {
+		s.events.backdate(s.last, end)
 	}
 }
 
@@ -174,14 +191,11 @@ func (s *sender) take(now time.Duration) bool {
 }
 
 func (s *sender) newFrame(now time.Duration) *protocol.Frame {
-	n, size := 0, 0
-	for ; n < len(s.events) && size+s.events[n].Size() <= protocol.MaxEvents; n++ {
-		size += s.events[n].Size()
-	}
-	f := &protocol.Frame{Number: number(s.last) + 1, Picture: s.newest.picture, FirstEvent: s.firstEvent, Events: s.events[:n]}
-	for i, snapshot := range f.Picture {
-		if snapshot != nil && (s.last == nil || snapshot != s.last.Picture[i]) {
-			s.notes = append(s.notes, s.newest.notes[i])
+	f := &protocol.Frame{Number: number(s.last) + 1, Moves: s.newest.moves, Snapshots: s.newest.snapshots}
+	s.events.fill(f)
+	for i, snapshot := range f.Snapshots {
+		if snapshot != nil && (s.last == nil || snapshot != s.last.Snapshots[i]) {
+			s.unlogged = append(s.unlogged, sentSnapshot{snapshot, i, f.Moves})
 		}
 	}
 	s.frames.Put(f)
@@ -189,22 +203,27 @@ func (s *sender) newFrame(now time.Duration) *protocol.Frame {
 	return f
 }
 
-// commit numbers the packets of a plan, which are about to be sent.
+// commit fills in the headers of a plan's packets, which are about to be sent.
 func (s *sender) commit(p plan, packets []protocol.Packet, now time.Duration) {
 	if p.frame != nil {
-		s.fragments, s.repeats = packets, repeats(len(packets), s.budget.loss)
+		s.repeats = repeats(len(packets), s.flow.loss)
 	}
 	for i := range packets {
-		packets[i].Seq, packets[i].RoundTrip = s.budget.spend(len(packets[i].Chunk), now), s.budget.roundTrip
+		packet, ends := &packets[i], uint64(0)
+		if i == len(packets)-1 {
+			ends = packet.Frame
+		}
+		packet.Seq, packet.RoundTrip = s.flow.record(len(packet.Chunk), ends, now), s.flow.roundTrip
+		packet.Uploaded, packet.Copies, packet.Commands = s.uploaded, s.copies, s.commands
 	}
 }
 
-// idle is how long the sender has nothing to do, unless the game publishes.
-func (s *sender) idle(now time.Duration) time.Duration {
+// idleUntil is when the sender next has something to do, unless the game publishes.
+func (s *sender) idleUntil(now time.Duration) time.Duration {
 	if len(s.waiting) > 0 {
-		return 0
+		return now
 	}
-	return s.budget.sent.at + keepAlive - now
+	return s.flow.sent.at + keepAlive
 }
 
 // repeats says how many times to send a frame again in place of newer ones. A frame needs all

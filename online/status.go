@@ -29,22 +29,35 @@ func (s State) String() string {
 type Status struct {
 	State State
 	// Err is the last thing that went wrong, and is cleared by a new connection.
-	// While Connected, it is a snapshot or event that netclient refused.
+	// While Connected, it is a snapshot or event that netclient refused, or commands in doubt.
 	Err error
 
 	// Kind and RoundTrip are zero unless Connected. RoundTrip is smoothed.
 	Kind      transport.Kind
 	RoundTrip time.Duration
+	// Silence is the time since anything came from the server, or zero if nothing ever has.
+	// A server that is running sends something every 150 ms.
+	Silence time.Duration
+	// Commands is how many the server's game is not yet known to have been given.
+	Commands int
 
 	// These are totals over all connections.
 	Connections              int
 	Snapshots                uint64 // arrivals that brought any, of however many streams
 	BytesSent, BytesReceived uint64
+	// CommandsInDoubt were sent to a server that then restarted or forgot this client. They may or
+	// may not have reached its game, and so are not sent again.
+	CommandsInDoubt int
 }
 
 // Status returns the client's state and figures.
 func (c *Client) Status() Status {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.status
+	status := c.status
+	status.Commands = len(c.commands.waiting)
+	if !c.heardAt.IsZero() {
+		status.Silence = time.Since(c.heardAt)
+	}
+	return status
 }

@@ -19,15 +19,15 @@ const (
 	windowGrowth = 1.02 // a second, while the loss lasts
 
 	// The narrowest window always gets through, so a client that needs no more is left alone.
-	// Over a longer round trip than sureTrip, that would be too little to play on.
-	sureWindow = 2 * quicPacket
-	sureTrip   = 100 * time.Millisecond
+	// Over a longer round trip than minWindowTrip, that would be too little to play on.
+	minWindow     = 2 * quicPacket
+	minWindowTrip = 100 * time.Millisecond
 
 	// A deep queue that lasts is a link too narrow for the game, whatever the loss.
-	deepQueue = 100 * time.Millisecond
-	deepSpell = 400 * time.Millisecond
-	leastRate = 2000 // bytes a second
-	rateCut   = 0.7
+	deepQueue     = 100 * time.Millisecond
+	deepQueueTime = 400 * time.Millisecond
+	minRate       = 2000 // bytes a second
+	rateCut       = 0.7
 
 	growth = 1.5 // a second, once the cause of a limit has gone
 )
@@ -41,27 +41,27 @@ type throttle struct {
 	window float64 // bytes in flight
 	rate   float64 // bytes a second
 
-	base  lowest        // delay, including the offset between the clocks
+	base  windowedMin   // delay, including the offset between the clocks
 	cutAt time.Duration // packets sent earlier say nothing of the present rate
 	load  float64       // bytes sent a second, smoothed
 
-	start sample        // of this round
+	start ackSample     // of this round
 	queue time.Duration // its least delay above base
 
-	deepStart sample // of this spell of deep queue, if its seq is not zero
+	deepStart ackSample // of this period of deep queue, if its seq is not zero
 	deepFirst time.Duration
-	deepCut   bool // the last spell ended in a cut
+	deepCut   bool // the last such period ended in a cut
 }
 
-// A sample is an acknowledged packet, and what was then known of the link.
-type sample struct {
-	mark
+// An ackSample is an acknowledged packet, and what was then known of the link.
+type ackSample struct {
+	sentPacket
 	arrived   time.Duration // on the client's clock
 	loss      float64
 	roundTrip time.Duration
 }
 
-func (t *throttle) observe(s sample, now time.Duration) {
+func (t *throttle) observe(s ackSample, now time.Duration) {
 	delay := s.arrived - s.at
 	t.base.add(delay, now)
 	t.queue = min(t.queue, delay-t.base.value())
@@ -77,20 +77,20 @@ func (t *throttle) observe(s sample, now time.Duration) {
 	t.start, t.queue = s, math.MaxInt64
 }
 
-func (t *throttle) adjustWindow(s sample, seconds float64) {
+func (t *throttle) adjustWindow(s ackSample, seconds float64) {
 	if s.loss < lossy/2 {
 		t.window *= math.Pow(growth, seconds)
 		return
 	}
 	t.window *= math.Pow(windowGrowth, seconds)
-	if heavy := t.load*min(s.roundTrip, sureTrip).Seconds() > sureWindow; t.quic && heavy && s.loss >= lossy {
-		t.window = min(t.window, max(sureWindow, windowShare*quicPacket/math.Sqrt(s.loss)))
+	if heavy := t.load*min(s.roundTrip, minWindowTrip).Seconds() > minWindow; t.quic && heavy && s.loss >= lossy {
+		t.window = min(t.window, max(minWindow, windowShare*quicPacket/math.Sqrt(s.loss)))
 	}
 }
 
-func (t *throttle) adjustRate(s sample, seconds float64, now time.Duration) {
+func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 	if t.queue <= deepQueue {
-		t.deepStart, t.deepCut = sample{}, false
+		t.deepStart, t.deepCut = ackSample{}, false
 		if t.queue <= deepQueue/2 {
 			t.rate *= math.Pow(growth, seconds)
 		}
@@ -99,19 +99,19 @@ func (t *throttle) adjustRate(s sample, seconds float64, now time.Duration) {
 	if t.deepStart.seq == 0 {
 		t.deepStart, t.deepFirst = s, t.queue
 	}
-	spell := s.arrived - t.deepStart.arrived
-	if spell < deepSpell {
+	lasted := s.arrived - t.deepStart.arrived
+	if lasted < deepQueueTime {
 		return
 	}
 	switch change := t.queue - t.deepFirst; {
 	case change < -deepQueue/4: // it is draining
 	case change < deepQueue/4 && t.deepCut: // sending less made no difference: the route is longer
-		t.base = lowest{}
+		t.base = windowedMin{}
 	default:
-		carried := float64(s.bytes-t.deepStart.bytes) / spell.Seconds()
-		t.rate, t.cutAt, t.deepCut = max(leastRate, rateCut*min(t.rate, carried)), now, true
+		carried := float64(s.bytes-t.deepStart.bytes) / lasted.Seconds()
+		t.rate, t.cutAt, t.deepCut = max(minRate, rateCut*min(t.rate, carried)), now, true
 	}
-	t.deepStart = sample{}
+	t.deepStart = ackSample{}
 }
 
 // pace is the most bytes to send in a second. It spreads a window over the round trip, with

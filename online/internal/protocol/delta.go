@@ -6,12 +6,12 @@ import (
 	"math"
 )
 
-// An Entity is one entity in a snapshot.
-type Entity struct {
+// A Record is one entity in a snapshot.
+type Record struct {
 	ID uint64
-	// Record is the encoded state, then the life and teleport counters. Many snapshots share
+	// Data is the encoded state, then the life and teleport counters. Many snapshots share
 	// it, so it never changes.
-	Record []byte
+	Data []byte
 }
 
 const (
@@ -23,12 +23,12 @@ const (
 func EndRecord(dst []byte, life, teleports uint8) []byte { return append(dst, life, teleports) }
 
 // Fields takes the record apart.
-func (e Entity) Fields() (state []byte, life, teleports uint8) {
-	n := len(e.Record) - counters
-	return e.Record[:n:n], e.Record[n], e.Record[n+1]
+func (e Record) Fields() (state []byte, life, teleports uint8) {
+	n := len(e.Data) - counters
+	return e.Data[:n:n], e.Data[n], e.Data[n+1]
 }
 
-func (e Entity) size() int { return len(e.Record) - counters + entityOverhead }
+func (e Record) size() int { return len(e.Data) - counters + entityOverhead }
 
 // An edit is done to a run of entities on the way from the baseline's list to the new one.
 type edit int
@@ -42,7 +42,8 @@ const (
 )
 
 // nextEdit says what to do first to turn prev into next. At least one has entities.
-func nextEdit(prev, next []Entity) edit {
+// Packed records are kept even if they have changed, for their changes follow the edits.
+func nextEdit(prev, next []Record, packed bool) edit {
 	switch {
 	case len(prev) == 0:
 		return add
@@ -50,9 +51,11 @@ func nextEdit(prev, next []Entity) edit {
 		return drop
 	case prev[0].ID > next[0].ID:
 		return add
-	case len(prev[0].Record) != len(next[0].Record):
+	case packed && prev[0].numbers() == next[0].numbers():
+		return keep
+	case packed || len(prev[0].Data) != len(next[0].Data):
 		return drop // and then add
-	case bytes.Equal(prev[0].Record, next[0].Record):
+	case bytes.Equal(prev[0].Data, next[0].Data):
 		return keep
 	default:
 		return change
@@ -60,14 +63,14 @@ func nextEdit(prev, next []Entity) edit {
 }
 
 // nextRun is nextEdit, with the number of times in a row that it applies.
-func nextRun(prev, next []Entity) (e edit, n int) {
-	for e = nextEdit(prev, next); len(prev)+len(next) > 0 && nextEdit(prev, next) == e; n++ {
+func nextRun(prev, next []Record, packed bool) (e edit, n int) {
+	for e = nextEdit(prev, next, packed); len(prev)+len(next) > 0 && nextEdit(prev, next, packed) == e; n++ {
 		prev, next = e.skip(1, prev, next)
 	}
 	return e, n
 }
 
-func (e edit) skip(n int, prev, next []Entity) (_, _ []Entity) {
+func (e edit) skip(n int, prev, next []Record) (_, _ []Record) {
 	if e != add {
 		prev = prev[n:]
 	}
@@ -78,31 +81,42 @@ func (e edit) skip(n int, prev, next []Entity) (_, _ []Entity) {
 }
 
 // appendDelta adds the edits that turn prev into next. Both are sorted by ID.
-func appendDelta(dst []byte, prev, next []Entity) []byte {
+func appendDelta(dst []byte, prev, next []Record, packed bool) []byte {
+	var changes *changeList
+	if packed {
+		changes = newChangeList()
+		defer changes.release()
+	}
 	var lastAdded uint64
-	for len(prev)+len(next) > 0 {
-		e, n := nextRun(prev, next)
+	for total := len(next); len(prev)+len(next) > 0; {
+		e, n := nextRun(prev, next, packed)
+		if e == keep && packed {
+			changes.add(total-len(next), prev[:n], next[:n])
+		}
 		if e == keep && n == len(prev) && n == len(next) {
 			break // the end keeps the rest
 		}
 		dst = appendCount(dst, n<<editBits|int(e))
 		for i := range n {
 			if e == change {
-				dst = appendPatch(dst, prev[i].Record, next[i].Record)
+				dst = appendPatch(dst, prev[i].Data, next[i].Data)
 			}
 			if e == add {
-				dst = appendBytes(binary.AppendUvarint(dst, next[i].ID-lastAdded), next[i].Record)
+				dst = appendBytes(binary.AppendUvarint(dst, next[i].ID-lastAdded), next[i].Data)
 				lastAdded = next[i].ID
 			}
 		}
 		prev, next = e.skip(n, prev, next)
 	}
-	return append(dst, 0)
+	if dst = append(dst, 0); packed {
+		dst = changes.append(dst)
+	}
+	return dst
 }
 
 // delta applies edits to prev, which it leaves as it is.
-func (r *reader) delta(prev []Entity) []Entity {
-	next := make([]Entity, 0, len(prev)+len(prev)/8)
+func (r *reader) delta(prev []Record, packed bool) []Record {
+	next := make([]Record, 0, len(prev)+len(prev)/8)
 	var lastAdded uint64
 	for {
 		run := r.count("a run of entities", (MaxEntities+1)<<editBits-1)
@@ -119,11 +133,11 @@ func (r *reader) delta(prev []Entity) []Entity {
 			case keep:
 				next = append(next, prev[i])
 			case change:
-				next = append(next, Entity{prev[i].ID, r.patch(prev[i].Record)})
+				next = append(next, Record{prev[i].ID, r.patch(prev[i].Data)})
 			case add:
 				lastAdded += r.uint("an entity's ID", math.MaxUint64-lastAdded)
 				// A copy, or one small entity would hold its whole frame in memory for life.
-				next = append(next, Entity{lastAdded, bytes.Clone(r.bytes("a record", MaxState+counters))})
+				next = append(next, Record{lastAdded, bytes.Clone(r.bytes("a record", MaxState+counters))})
 			}
 		}
 		if e != add {
@@ -132,10 +146,13 @@ func (r *reader) delta(prev []Entity) []Entity {
 	}
 	next = append(next, prev...)
 	for i, e := range next {
-		if len(e.Record) < counters || i > 0 && e.ID <= next[i-1].ID {
+		if len(e.Data) < counters || i > 0 && e.ID <= next[i-1].ID {
 			r.fail("entity %d is out of order, or has no counters", e.ID)
-			break
+			return nil
 		}
+	}
+	if packed {
+		r.changes(next)
 	}
 	return next
 }

@@ -3,45 +3,9 @@ package protocol
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 	"time"
 )
-
-// A Snapshot is what one client sees of one stream at one time. It never changes once made.
-type Snapshot struct {
-	Time     time.Duration
-	Owned    []Owned
-	Entities []Entity // sorted by ID
-}
-
-// Owned names the entity that one of the client's inputs steers, and the last input applied to it.
-type Owned struct {
-	Channel int
-	ID      uint64
-	Ack     uint32
-}
-
-// A Picture is the latest snapshot of each stream, by channel. The other channels have nil.
-type Picture [MaxChannels]*Snapshot
-
-// Check reports a picture that is over the limits.
-func (p *Picture) Check() error {
-	var entities, size int
-	for _, s := range p {
-		if s != nil {
-			entities += len(s.Entities)
-			for _, e := range s.Entities {
-				size += e.size()
-			}
-		}
-	}
-	if entities > MaxEntities || size > MaxPicture {
-		return fmt.Errorf("%d entities in %d bytes are over the limit of %d in %d", entities, size, MaxEntities, MaxPicture)
-	}
-	return nil
-}
 
 // An Event is one event of any channel.
 type Event struct {
@@ -58,39 +22,37 @@ const eventOverhead = 13
 // A Frame is all that a server has to tell a client at one moment.
 type Frame struct {
 	Number     uint64 // from 1
-	Picture    Picture
+	Moves      uint64 // how many times the client has changed room; version 2 only
+	Snapshots  Snapshots
 	FirstEvent uint64 // how many events of this connection came before Events
 	Events     []Event
 }
 
 // Append adds the body of the frame to dst, as a delta against base, which may be nil.
 // It leaves out each stream whose snapshot is the very one in base.
-func (f *Frame) Append(dst []byte, base *Frame) []byte {
+func (f *Frame) Append(dst []byte, base *Frame, format Format) []byte {
 	start := len(dst)
 	if !f.canFollow(base) {
 		base = &Frame{Number: f.Number}
 	}
 	dst = binary.AppendUvarint(dst, f.Number-base.Number)
+	if format.Version == Version2 && base.Number == f.Number {
+		dst = binary.AppendUvarint(dst, f.Moves)
+	}
 	var streams uint64
-	for i, s := range f.Picture {
-		if s != base.Picture[i] {
+	for i, s := range f.Snapshots {
+		if s != base.Snapshots[i] {
 			streams |= 1 << i
 		}
 	}
 	dst = binary.AppendUvarint(dst, streams)
 
-	var stamp time.Duration
-	for i, s := range f.Picture {
-		if s == base.Picture[i] {
-			continue
+	stamp := format.firstStamp(&base.Snapshots)
+	for i, s := range f.Snapshots {
+		if s != base.Snapshots[i] {
+			dst, stamp = appendNanos(dst, s.Time-stamp), s.Time
+			dst = s.append(dst, base.Snapshots[i], format, i)
 		}
-		dst, stamp = appendNanos(dst, s.Time-stamp), s.Time
-		dst = appendCount(dst, len(s.Owned))
-		for _, o := range s.Owned {
-			dst = binary.AppendUvarint(appendCount(dst, o.Channel), o.ID)
-			dst = binary.AppendUvarint(dst, uint64(o.Ack))
-		}
-		dst = appendDelta(dst, base.entities(i), s.Entities)
 	}
 
 	dst = appendCount(binary.AppendUvarint(dst, f.FirstEvent), len(f.Events))
@@ -99,29 +61,30 @@ func (f *Frame) Append(dst []byte, base *Frame) []byte {
 		dst = appendBytes(dst, e.Value)
 	}
 	if len(dst)-start > MaxFragments*maxChunk && base.Number != f.Number {
-		return f.Append(dst[:start], nil) // a patch can outgrow its record; the limits fit a frame without any
+		return f.Append(dst[:start], nil, format) // a patch can outgrow its record; the limits fit a frame without any
 	}
 	return dst
 }
 
+// firstStamp is what the first time in a body is a difference from.
+func (f Format) firstStamp(base *Snapshots) (stamp time.Duration) {
+	if f.Version == Version2 {
+		stamp, _ = base.Newest()
+	}
+	return stamp
+}
+
 // canFollow reports whether base can be f's baseline. A delta has no way to take back a stream.
 func (f *Frame) canFollow(base *Frame) bool {
-	if base == nil || f.Number-base.Number >= History {
+	if base == nil || f.Number-base.Number >= History || base.Moves != f.Moves {
 		return false
 	}
-	for i, s := range base.Picture {
-		if s != nil && f.Picture[i] == nil {
+	for i, s := range base.Snapshots {
+		if s != nil && f.Snapshots[i] == nil {
 			return false
 		}
 	}
 	return true
-}
-
-func (f *Frame) entities(channel int) []Entity {
-	if s := f.Picture[channel]; s != nil {
-		return s.Entities
-	}
-	return nil
 }
 
 // Frames holds the latest frames of a connection, for use as baselines. Its zero value is empty.
@@ -149,10 +112,15 @@ func (fs *Frames) Forget(before uint64) {
 	}
 }
 
-// Has reports whether any frame has the snapshot of a stream at that time.
-func (fs *Frames) Has(channel int, stamp time.Duration) bool {
-	return slices.ContainsFunc(fs[:], func(f *Frame) bool {
-		return f != nil && f.Picture[channel] != nil && f.Picture[channel].Time == stamp
+// Has reports whether any frame held has the same snapshot of a stream as f, or a later one of its time.
+func (fs *Frames) Has(f *Frame, channel int) bool {
+	want := f.Snapshots[channel]
+	return slices.ContainsFunc(fs[:], func(held *Frame) bool {
+		if held == nil || held.Moves != f.Moves {
+			return false
+		}
+		s := held.Snapshots[channel]
+		return s != nil && s.Time == want.Time && s.Repeat >= want.Repeat
 	})
 }
 
@@ -160,33 +128,28 @@ func (fs *Frames) Has(channel int, stamp time.Duration) bool {
 var ErrNoBaseline = errors.New("the baseline is not held")
 
 // Parse reads the body of a frame. A stream that the body leaves out has the baseline's snapshot.
-func (fs *Frames) Parse(number uint64, body []byte) (*Frame, error) {
+func (fs *Frames) Parse(number uint64, body []byte, format Format) (*Frame, error) {
 	r, f := reader{data: body}, &Frame{Number: number}
 	if age := r.uint("the baseline's age", History-1); age > 0 {
 		base := fs.Get(number - age)
 		if base == nil {
 			return nil, ErrNoBaseline
 		}
-		f.Picture = base.Picture
+		f.Moves, f.Snapshots = base.Moves, base.Snapshots
+	} else if format.Version == Version2 {
+		f.Moves = r.uint("the number of moves", maxCount)
 	}
 
-	var stamp time.Duration
-	var entities int
+	stamp, entities := format.firstStamp(&f.Snapshots), 0
 	streams := r.uint("the set of streams", 1<<MaxChannels-1)
 	for i := 0; i < MaxChannels && entities <= MaxEntities; i++ {
-		if streams&(1<<i) == 0 {
-			continue
+		if streams&(1<<i) != 0 {
+			stamp += r.nanos("a snapshot's time")
+			f.Snapshots[i] = r.snapshot(stamp, f.Snapshots[i], format, i)
+			entities += len(f.Snapshots[i].Records)
 		}
-		stamp += r.nanos("a snapshot's time")
-		s := &Snapshot{Time: stamp}
-		for range r.count("the number of owned entities", MaxInputs) {
-			s.Owned = append(s.Owned, Owned{r.channel(), r.uint("an ID", math.MaxUint64), r.seq()})
-		}
-		s.Entities = r.delta(f.entities(i))
-		f.Picture[i] = s
-		entities += len(s.Entities)
 	}
-	if err := f.Picture.Check(); err != nil {
+	if err := f.Snapshots.Check(); err != nil {
 		r.fail("%w", err)
 	}
 
@@ -199,7 +162,3 @@ func (fs *Frames) Parse(number uint64, body []byte) (*Frame, error) {
 	}
 	return f, r.end()
 }
-
-func (r *reader) channel() int { return r.count("a channel", MaxChannels-1) }
-
-func (r *reader) seq() uint32 { return uint32(r.uint("an input's number", math.MaxUint32)) }

@@ -14,12 +14,12 @@ import (
 	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
-func frame(number uint64, entities []protocol.Entity) *protocol.Frame {
-	return &protocol.Frame{Number: number, Picture: protocol.Picture{{Entities: entities}}}
+func frame(number uint64, entities []protocol.Record) *protocol.Frame {
+	return &protocol.Frame{Number: number, Snapshots: protocol.Snapshots{{Records: entities}}}
 }
 
-func crowd(n, stateSize int, fill func(i int) byte) []protocol.Entity {
-	entities := make([]protocol.Entity, n)
+func crowd(n, stateSize int, fill func(i int) byte) []protocol.Record {
+	entities := make([]protocol.Record, n)
 	for i := range entities {
 		entities[i] = entity(uint64(i)<<50, bytes.Repeat([]byte{fill(i)}, stateSize+2)...)
 	}
@@ -34,8 +34,8 @@ func TestADeltaGivesBackAnyFrameFromAnyBaseline(t *testing.T) {
 		return rapid.SliceOfN(rapid.ByteMax(1), size, size).Draw(t, "record")
 	})
 	id := rapid.OneOf(rapid.Uint64Max(8), rapid.Just[uint64](math.MaxUint64))
-	list := rapid.Map(rapid.MapOf(id, record), func(records map[uint64][]byte) []protocol.Entity {
-		entities := []protocol.Entity{}
+	list := rapid.Map(rapid.MapOf(id, record), func(records map[uint64][]byte) []protocol.Record {
+		entities := []protocol.Record{}
 		for _, id := range slices.Sorted(maps.Keys(records)) {
 			entities = append(entities, entity(id, records[id]...))
 		}
@@ -43,10 +43,10 @@ func TestADeltaGivesBackAnyFrameFromAnyBaseline(t *testing.T) {
 	})
 	testkit.Check(t, func(t *rapid.T) {
 		base, want := frame(1, list.Draw(t, "base")), frame(rapid.Uint64Range(2, 100).Draw(t, "number"), list.Draw(t, "next"))
-		want.Picture[0].Time = rapid.Make[time.Duration]().Draw(t, "time")
-		base.Picture[31] = &protocol.Snapshot{Entities: list.Draw(t, "slow")}
-		want.Picture[31] = base.Picture[31]
-		got, err := parser(want.Number, base)(want.Append(nil, base))
+		want.Snapshots[0].Time = rapid.Make[time.Duration]().Draw(t, "time")
+		base.Snapshots[31] = &protocol.Snapshot{Records: list.Draw(t, "slow")}
+		want.Snapshots[31] = base.Snapshots[31]
+		got, err := parser(v1, want.Number, base)(want.Append(nil, base, v1))
 		testkit.Must(t, err)
 		same(t, got, want)
 	})
@@ -54,30 +54,30 @@ func TestADeltaGivesBackAnyFrameFromAnyBaseline(t *testing.T) {
 
 func TestAnUnchangedEntityCostsAtMostAByte(t *testing.T) {
 	base := frame(1, crowd(1000, 30, zero))
-	size := func(entities []protocol.Entity) int { return len(frame(2, entities).Append(nil, base)) }
-	header := len(frame(1, nil).Append(nil, nil))
+	size := func(entities []protocol.Record) int { return len(frame(2, entities).Append(nil, base, v1)) }
+	header := len(frame(1, nil).Append(nil, nil, v1))
 	testkit.Equal(t, "bytes for 1,000 unchanged", size(crowd(1000, 30, zero))-header, 0)
 
 	// At worst each lies between two that changed, here by a byte each: a run, two masks and the byte.
 	mixed := crowd(1000, 30, zero)
 	for i := 1; i < len(mixed); i += 2 {
-		mixed[i].Record[5]++
+		mixed[i].Data[5]++
 	}
 	testkit.Equal(t, "bytes for 500 unchanged", size(mixed)-header-500*4, 500)
 }
 
 func TestTheLargestFrameFitsItsFragmentsInAnyOrder(t *testing.T) {
 	for _, n := range []int{protocol.MaxEntities, 119} {
-		size := protocol.MaxPicture/n - 14
+		size := protocol.MaxVisible/n - 14
 		base, want := frame(1<<49, crowd(n, size, zero)), frame(1<<49+1, crowd(n, size, func(int) byte { return 1 }))
-		testkit.Must(t, want.Picture.Check())
+		testkit.Must(t, want.Snapshots.Check())
 		for range 8 {
 			want.Events = append(want.Events, protocol.Event{Time: math.MinInt64, Value: make([]byte, protocol.MaxEvents/8-13)})
 		}
 
 		var assembler protocol.Assembler
 		var bodies [][]byte
-		for _, p := range slices.Backward(protocol.Split(want.Number, want.Append(nil, base))) {
+		for _, p := range slices.Backward(protocol.AppendFragments(nil, want.Number, want.Append(nil, base, v1))) {
 			p.Seq, p.RoundTrip = 1<<50, time.Hour
 			for range 2 {
 				parsed, err := protocol.ParsePacket(p.Append(nil))
@@ -90,17 +90,17 @@ func TestTheLargestFrameFitsItsFragmentsInAnyOrder(t *testing.T) {
 			}
 		}
 		testkit.Equal(t, "bodies", len(bodies), 1)
-		got, err := parser(want.Number, base)(bodies[0])
+		got, err := parser(v1, want.Number, base)(bodies[0])
 		testkit.Must(t, err)
 		same(t, got, want)
 	}
 }
 
-func TestDeltasCannotGrowAPicturePastItsLimits(t *testing.T) {
+func TestDeltasCannotGrowTheSnapshotsPastTheirLimits(t *testing.T) {
 	for _, c := range []struct{ n, size int }{{protocol.MaxEntities, 0}, {118, protocol.MaxState}} {
 		base := frame(1, crowd(c.n, c.size, zero))
-		testkit.Must(t, base.Picture.Check())
-		if _, err := parser(2, base)(frame(2, crowd(c.n+1, c.size, zero)).Append(nil, base)); err == nil {
+		testkit.Must(t, base.Snapshots.Check())
+		if _, err := parser(v1, 2, base)(frame(2, crowd(c.n+1, c.size, zero)).Append(nil, base, v1)); err == nil {
 			t.Errorf("%d entities of %d bytes are accepted", c.n+1, c.size)
 		}
 	}
@@ -117,7 +117,7 @@ func TestInputsThatFitCrossExactlyInOneMessage(t *testing.T) {
 	})
 	testkit.Check(t, func(t *rapid.T) {
 		const long = 1 << 50 * time.Microsecond
-		want := protocol.Report{Seq: 1 << 50, Arrived: long, Held: long, Received: 1 << 50, Frame: 1 << 50}
+		want := protocol.Report{Version: 1, Seq: 1 << 50, Arrived: long, Held: long, Received: 1 << 50, Frame: 1 << 50}
 		for channel := range protocol.MaxInputs {
 			inputs := rapid.SliceOfN(input, 1, 20).Draw(t, "inputs")
 			for i := range inputs {

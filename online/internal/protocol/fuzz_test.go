@@ -35,8 +35,8 @@ func FuzzPacket(f *testing.F) {
 }
 
 func FuzzFrame(f *testing.F) {
-	encode := func(frame *protocol.Frame, dst []byte) []byte { return frame.Append(dst, full) }
-	fuzz(f, parser(3, full), encode, goldenFull, goldenDelta, "00 00 00 00")
+	encode := func(frame *protocol.Frame, dst []byte) []byte { return frame.Append(dst, full, v1) }
+	fuzz(f, parser(v1, 3, full), encode, goldenFull, goldenDelta, "00 00 00 00")
 }
 
 func FuzzAssembler(f *testing.F) {

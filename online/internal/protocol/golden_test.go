@@ -23,29 +23,31 @@ const (
 )
 
 var (
-	hello    = protocol.Hello{Game: "arena", Channels: []uint32{protocol.Fingerprint("123456789")}, Token: "hi"}
-	ping     = protocol.Packet{Seq: 1}
-	fragment = protocol.Packet{Seq: 300, RoundTrip: 50 * time.Millisecond, Frame: 7, Index: 1, Count: 2, Chunk: []byte("abc")}
-	full     = &protocol.Frame{Number: 1, Picture: protocol.Picture{{
-		Time:     1000,
-		Owned:    []protocol.Owned{{Channel: 2, ID: 7}},
-		Entities: []protocol.Entity{entity(7, 10, 11, 0, 0), entity(8, 12, 13, 0, 0), entity(9, 14, 1, 0)},
+	v1 = protocol.Format{Version: protocol.Version1}
+
+	hello    = protocol.Hello{Version: 1, Game: "arena", Channels: []uint32{protocol.Fingerprint("123456789")}, Token: "hi"}
+	ping     = protocol.Packet{Version: 1, Seq: 1}
+	fragment = protocol.Packet{Version: 1, Seq: 300, RoundTrip: 50 * time.Millisecond, Frame: 7, Index: 1, Count: 2, Chunk: []byte("abc")}
+	full     = &protocol.Frame{Number: 1, Snapshots: protocol.Snapshots{{
+		Time:    1000,
+		Owned:   []protocol.Owned{{Channel: 2, ID: 7}},
+		Records: []protocol.Record{entity(7, 10, 11, 0, 0), entity(8, 12, 13, 0, 0), entity(9, 14, 1, 0)},
 	}}}
 	delta = &protocol.Frame{Number: 3, FirstEvent: 5, Events: []protocol.Event{{Channel: 1, Time: 1950, Value: []byte{42}}},
-		Picture: protocol.Picture{{
-			Time:     2000,
-			Owned:    []protocol.Owned{{Channel: 2, ID: 7, Ack: 41}},
-			Entities: []protocol.Entity{entity(7, 10, 255, 0, 0), entity(8, 12, 13, 0, 0), entity(200, 0, 1)},
+		Snapshots: protocol.Snapshots{{
+			Time:    2000,
+			Owned:   []protocol.Owned{{Channel: 2, ID: 7, Ack: 41}},
+			Records: []protocol.Record{entity(7, 10, 255, 0, 0), entity(8, 12, 13, 0, 0), entity(200, 0, 1)},
 		}}}
-	report = protocol.Report{Seq: 300, Arrived: time.Millisecond, Held: 10 * time.Microsecond, Received: 290, Frame: 7,
+	report = protocol.Report{Version: 1, Seq: 300, Arrived: time.Millisecond, Held: 10 * time.Microsecond, Received: 290, Frame: 7,
 		Batches: []protocol.Batch{{Channel: 2, Inputs: []protocol.Input{
 			{Seq: 42, Resync: true, View: [3]time.Duration{100, 50, 150}, Value: []byte{1, 0, 0}},
 			{Seq: 43, View: [3]time.Duration{110, 50, 150}, Value: []byte{1, 9, 0}},
 		}}}}
 )
 
-func entity(id uint64, record ...byte) protocol.Entity {
-	return protocol.Entity{ID: id, Record: record}
+func entity(id uint64, record ...byte) protocol.Record {
+	return protocol.Record{ID: id, Data: record}
 }
 
 func unhex(t testkit.T, text string) []byte {
@@ -71,27 +73,27 @@ func golden[T any](t *testing.T, text string, value T, encoded []byte, parse fun
 	same(t, got, value)
 }
 
-func parser(number uint64, held ...*protocol.Frame) func([]byte) (*protocol.Frame, error) {
+func parser(format protocol.Format, number uint64, held ...*protocol.Frame) func([]byte) (*protocol.Frame, error) {
 	var frames protocol.Frames
 	for _, f := range held {
 		frames.Put(f)
 	}
-	return func(body []byte) (*protocol.Frame, error) { return frames.Parse(number, body) }
+	return func(body []byte) (*protocol.Frame, error) { return frames.Parse(number, body, format) }
 }
 
 func TestGoldenBytesOfVersion1(t *testing.T) {
 	golden(t, goldenHello, hello, hello.Append(nil), protocol.ParseHello)
 	golden(t, goldenPing, ping, ping.Append(nil), protocol.ParsePacket)
 	golden(t, goldenFragment, fragment, fragment.Append(nil), protocol.ParsePacket)
-	golden(t, goldenFull, full, full.Append(nil, nil), parser(1))
-	golden(t, goldenDelta, delta, delta.Append(nil, full), parser(3, full))
+	golden(t, goldenFull, full, full.Append(nil, nil, v1), parser(v1, 1))
+	golden(t, goldenDelta, delta, delta.Append(nil, full, v1), parser(v1, 3, full))
 	golden(t, goldenReport, report, report.Append(nil), protocol.ParseReport)
 }
 
 func TestAnotherVersionIsNamedWhateverFollows(t *testing.T) {
 	_, err := protocol.ParseHello(unhex(t, "01 09 ffff"))
 	testkit.Equal(t, "is a VersionError", errors.Is(err, protocol.VersionError(9)), true)
-	testkit.Equal(t, "text", err.Error(), "the client speaks wire format 9, the server 1")
+	testkit.Equal(t, "text", err.Error(), "the client speaks wire format 9, the server 1 and 2")
 }
 
 func errorOf[T any](parse func([]byte) (T, error)) func([]byte) error {
@@ -104,7 +106,7 @@ func errorOf[T any](parse func([]byte) (T, error)) func([]byte) error {
 var parsers = map[string]func([]byte) error{
 	goldenHello:  errorOf(protocol.ParseHello),
 	goldenPing:   errorOf(protocol.ParsePacket),
-	goldenDelta:  errorOf(parser(3, full)),
+	goldenDelta:  errorOf(parser(v1, 3, full)),
 	goldenReport: errorOf(protocol.ParseReport),
 }
 

@@ -27,20 +27,24 @@ func appendPatch(dst, prev, next []byte) []byte {
 func (r *reader) patch(prev []byte) []byte {
 	next := make([]byte, len(prev))
 	copy(next, prev)
-	for i, groups := range r.take("a patch", groupMaskSize(prev)) {
+	r.patchInPlace(next)
+	return next
+}
+
+func (r *reader) patchInPlace(next []byte) {
+	for i, groups := range r.take("a patch", groupMaskSize(next)) {
 		for ; groups != 0; groups &= groups - 1 {
 			start := 64*i + 8*bits.TrailingZeros8(groups)
 			for mask := r.byte("a patch"); mask != 0; mask &= mask - 1 {
 				at := start + bits.TrailingZeros8(mask)
 				if at >= len(next) {
 					r.fail("a patch changes byte %d of %d", at, len(next))
-					return nil
+					return
 				}
 				next[at] = r.byte("a patch")
 			}
 		}
 	}
-	return next
 }
 
 func groupMaskSize(b []byte) int { return (len(b) + 63) / 64 }

@@ -59,10 +59,32 @@ func (r *reader) count(what string, limit int) int { return int(r.uint(what, uin
 
 func (r *reader) bytes(what string, limit int) []byte { return r.take(what, r.count(what, limit)) }
 
-func (r *reader) nanos(what string) time.Duration {
-	zigzag := r.uint(what, 1<<64-1)
-	return time.Duration(zigzag>>1) ^ -time.Duration(zigzag&1)
+func (r *reader) int(what string) int64 { return unzigzag(r.uint(what, 1<<64-1)) }
+
+func (r *reader) nanos(what string) time.Duration { return time.Duration(r.int(what)) }
+
+func (r *reader) u32(what string) uint32 {
+	if b := r.take(what, 4); b != nil {
+		return binary.LittleEndian.Uint32(b)
+	}
+	return 0
 }
+
+func (r *reader) channel() int { return r.count("a channel", MaxChannels-1) }
+
+func (r *reader) seq() uint32 { return uint32(r.uint("an input's number", 1<<32-1)) }
+
+// flagIf is flag if on, and otherwise 0.
+func flagIf(on bool, flag byte) byte {
+	if on {
+		return flag
+	}
+	return 0
+}
+
+func zigzag(n int64) uint64 { return uint64(n<<1) ^ uint64(n>>63) }
+
+func unzigzag(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }
 
 func (r *reader) micros(what string) time.Duration {
 	return time.Duration(r.uint(what, maxCount)) * time.Microsecond

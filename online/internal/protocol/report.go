@@ -7,132 +7,76 @@ import (
 
 // A Report is any message from a client after its Hello: what it has received, and its inputs.
 type Report struct {
+	Version  uint8
 	Seq      uint64        // the highest packet received
 	Arrived  time.Duration // when, on the client's clock
 	Held     time.Duration // how long before this report that was
 	Received uint64        // how many packets have been received
 	Frame    uint64        // the highest frame decoded, or 0
-	Batches  []Batch
-}
 
-// A Batch is consecutive inputs of one channel.
-type Batch struct {
-	Channel int
-	Inputs  []Input
-}
+	Batches []Batch // version 1 only
 
-// An Input is one encoded input.
-type Input struct {
-	Seq    uint32
-	Resync bool
-	View   [3]time.Duration // the time drawn, and the two snapshots blended
-	Value  []byte
+	// These are of version 2 only.
+	Number  uint8  // counts the reports, so that the server can tell which are lost
+	Offset  uint64 // of Segment in the upload
+	Segment []byte // whole items of the upload
 }
-
-// BatchRoom is the room for inputs that a report's other fields always leave.
-const BatchRoom = MaxMessage - 42 - 8*MaxInputs
 
 // Append adds the message to dst.
 func (p Report) Append(dst []byte) []byte {
-	dst = binary.AppendUvarint(append(dst, typeReport), p.Seq)
-	dst = appendMicros(appendMicros(dst, p.Arrived), p.Held)
+	if p.Version == Version2 {
+		dst = append(dst, typeReport2, p.Number)
+	} else {
+		dst = append(dst, typeReport)
+	}
+	dst = appendMicros(appendMicros(binary.AppendUvarint(dst, p.Seq), p.Arrived), p.Held)
+	if p.Version == Version2 {
+		dst = binary.AppendVarint(binary.AppendVarint(dst, int64(p.Seq-p.Received)), int64(p.Seq-p.Frame))
+		if len(p.Segment) > 0 {
+			dst = append(binary.AppendUvarint(dst, p.Offset), p.Segment...)
+		}
+		return dst
+	}
 	dst = binary.AppendUvarint(binary.AppendUvarint(dst, p.Received), p.Frame)
 	dst = appendCount(dst, len(p.Batches))
 	for _, b := range p.Batches {
-		dst = appendCount(appendCount(dst, b.Channel), len(b.Inputs))
-		var prev Input
-		for i, in := range b.Inputs {
-			if i == 0 {
-				dst = binary.AppendUvarint(dst, uint64(in.Seq))
-			}
-			dst, prev = in.append(dst, prev), in
-		}
+		dst = b.append(dst)
 	}
 	return dst
 }
 
-const (
-	flagResync = 1 << iota
-	flagSamePair
-	flagPatch
-	allFlags = 1<<iota - 1
-)
-
-func (in Input) append(dst []byte, prev Input) []byte {
-	var flags byte
-	if in.Resync {
-		flags |= flagResync
-	}
-	view := in.View[:]
-	if in.View[1] == prev.View[1] && in.View[2] == prev.View[2] {
-		flags, view = flags|flagSamePair, view[:1]
-	}
-	at := len(dst)
-	dst = append(dst, flags)
-	for i, t := range view {
-		dst = appendNanos(dst, t-prev.View[i])
-	}
-	if len(in.Value) == len(prev.Value) {
-		if patched := appendPatch(dst, prev.Value, in.Value); len(patched)-len(dst) <= len(in.Value) {
-			patched[at] |= flagPatch
-			return patched
-		}
-	}
-	return appendBytes(dst, in.Value)
-}
-
-// Fit returns how many of the first inputs a batch can carry in so many bytes.
-func Fit(inputs []Input, room int) int {
-	var scratch [MaxMessage]byte
-	var prev Input
-	for i, in := range inputs {
-		if room -= len(in.append(scratch[:0], prev)); room < 0 || i == MaxBatch {
-			return i
-		}
-		prev = in
-	}
-	return len(inputs)
-}
-
-// ParseReport reads a Report.
+// ParseReport reads a Report of either version.
 func ParseReport(message []byte) (Report, error) {
 	r, kind := open(message)
-	if kind != typeReport {
+	p := Report{Version: Version1}
+	if kind == typeReport2 {
+		p.Version, p.Number = Version2, r.byte("the report's number")
+	} else if kind != typeReport {
 		r.fail("got message type %d, want a report", kind)
 	}
-	p := Report{
-		Seq:      r.uint("the packet's number", maxCount),
-		Arrived:  r.micros("the arrival time"),
-		Held:     r.micros("the time held"),
-		Received: r.uint("the packets received", maxCount),
-		Frame:    r.uint("the frame's number", maxCount),
+	p.Seq = r.uint("the packet's number", maxCount)
+	p.Arrived, p.Held = r.micros("the arrival time"), r.micros("the time held")
+	if p.Version == Version2 {
+		p.Received, p.Frame = r.below(p.Seq, "the packets received"), r.below(p.Seq, "the frame's number")
+		if len(r.data) > 0 {
+			p.Offset = r.uint("the segment's offset", maxCount)
+			p.Segment = r.take("the segment", max(len(r.data), 1))
+		}
+		return p, r.end()
 	}
+	p.Received, p.Frame = r.uint("the packets received", maxCount), r.uint("the frame's number", maxCount)
 	for range r.count("the number of batches", MaxInputs) {
 		p.Batches = append(p.Batches, Batch{r.channel(), r.inputs()})
 	}
 	return p, r.end()
 }
 
-func (r *reader) inputs() []Input {
-	inputs := make([]Input, r.count("the number of inputs", MaxBatch))
-	var in Input
-	for i := range inputs {
-		if in.Seq++; i == 0 {
-			in.Seq = r.seq()
-		}
-		flags := r.uint("an input's flags", allFlags)
-		in.Resync = flags&flagResync != 0
-		in.View[0] += r.nanos("a view")
-		if flags&flagSamePair == 0 {
-			in.View[1] += r.nanos("a view")
-			in.View[2] += r.nanos("a view")
-		}
-		if flags&flagPatch != 0 {
-			in.Value = r.patch(in.Value)
-		} else {
-			in.Value = r.bytes("an input", MaxInput)
-		}
-		inputs[i] = in
+// below reads a counter that is written as how far it lies below another.
+func (r *reader) below(other uint64, what string) uint64 {
+	n := other - uint64(r.int(what))
+	if n > maxCount {
+		r.fail("%s is out of range", what)
+		return 0
 	}
-	return inputs
+	return n
 }

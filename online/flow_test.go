@@ -18,7 +18,7 @@ import (
 	"github.com/netlerp/netlerp/transport"
 )
 
-var seeds = flag.Int("seeds", 2, "how many seeds the tests of the budget try")
+var seeds = flag.Int("seeds", 2, "how many seeds the tests of flow control try")
 
 // churn returns cargo of n crates, in which every byte changes at every tick.
 func (g *game) churn(n int) func() []netclient.Entity[crate] {
@@ -46,7 +46,7 @@ func percentile(arrivals []arrival, p float64) time.Duration {
 
 func sentShare(s online.ServerStats) float64 { return float64(s.Sent) / float64(s.Sent+s.Skipped) }
 
-// asWebTransport has a server take its connections for WebTransport, where the budget is strictest.
+// asWebTransport has a server take its connections for WebTransport, where flow control is strictest.
 type asWebTransport struct{ transport.Listener }
 
 type webTransportConn struct{ transport.Conn }
@@ -189,7 +189,7 @@ func TestAClientThatStopsReadingHarmsNobodyElse(t *testing.T) {
 	})
 }
 
-func TestInAnOutageAClientHoldsInputBackAndThenKnocks(t *testing.T) {
+func TestInAnOutageAClientHoldsInputBackAndThenProbes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, online.ServerConfig{})
 		p, sim := g.joinOver(netsim.Profile{}, 1)
@@ -205,6 +205,6 @@ func TestInAnOutageAClientHoldsInputBackAndThenKnocks(t *testing.T) {
 		testkit.Equal(t, "bytes sent from 0.5 s to 1.9 s", sentIn(1400*ms), 0)
 		g.run(100 * ms)
 		const emptyReport = 7
-		within(t, "knocks in the third second", sentIn(time.Second)/emptyReport, 37, 40)
+		within(t, "probes in the third second", sentIn(time.Second)/emptyReport, 37, 40)
 	})
 }

@@ -1,0 +1,109 @@
+package online
+
+import (
+	"slices"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/serial"
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online/internal/protocol"
+)
+
+// An inputSender holds a client's inputs of one channel until the server has applied them.
+type inputSender struct {
+	entity    netclient.ID
+	assigned  bool
+	predicted bool // the inputs come from SendPending
+	inputs    []protocol.Input
+
+	last    uint32      // the newest number given
+	times   []time.Time // when add took each of inputs; it may have older ones too
+	givenUp int         // inputs that add took, and whose loss the game has not been told of
+
+	// These say how far the inputs have been written to the upload.
+	writing         bool
+	written, resync uint32
+}
+
+func (s *inputSender) reset() {
+	givenUp := s.givenUp
+	if !s.predicted {
+		givenUp += len(s.inputs)
+	}
+	*s = inputSender{predicted: s.predicted, givenUp: givenUp}
+}
+
+// add numbers an input and queues it.
+func (s *inputSender) add(in protocol.Input, now time.Time) {
+	const backlog, age = 10, time.Second
+	n := len(s.inputs)
+	if s.predicted {
+		s.inputs, in.Resync, s.predicted = nil, n > 0, false
+	} else if n >= protocol.MaxBatch || n >= backlog && now.Sub(s.times[len(s.times)-n]) > age {
+		s.inputs, in.Resync, s.givenUp = nil, true, s.givenUp+n
+	}
+	s.last++
+	in.Seq = s.last
+	s.times = append(s.times[len(s.times)-len(s.inputs):], now)
+	s.inputs = append(s.inputs, in)
+}
+
+// replace takes inputs that are numbered already.
+func (s *inputSender) replace(inputs []protocol.Input) {
+	if s.inputs, s.times, s.predicted = inputs, nil, true; len(inputs) > 0 {
+		s.last = inputs[len(inputs)-1].Seq
+	}
+}
+
+func (s *inputSender) acknowledge(owned protocol.Owned) {
+	s.entity, s.assigned = netclient.ID(owned.ID), true
+	for len(s.inputs) > 0 && !serial.After(s.inputs[0].Seq, owned.Ack) {
+		s.inputs = s.inputs[1:]
+	}
+	if serial.After(owned.Ack, s.last) { // the server has stood in for some
+		s.last = owned.Ack
+	}
+}
+
+// unwritten returns the inputs that the upload has yet to be given. A resync that it has not
+// had starts them again from there, since a predictor may mark an input after sending it.
+func (s *inputSender) unwritten() []protocol.Input {
+	first := slices.IndexFunc(s.inputs, func(in protocol.Input) bool {
+		return !s.writing || serial.After(in.Seq, s.written) || in.Resync && in.Seq != s.resync
+	})
+	if first < 0 {
+		return nil
+	}
+	return s.inputs[first:]
+}
+
+func (s *inputSender) markWritten(in *protocol.Input) {
+	if s.writing, s.written = true, in.Seq; in.Resync {
+		s.resync = in.Seq
+	}
+}
+
+// batches packs the inputs into one report of version 1, or two if they do not all fit.
+// Then the first has the oldest, which the server may be waiting for, and the second the newest.
+func batches(senders []inputSender) (oldest, newest []protocol.Batch) {
+	busy := 0
+	for _, s := range senders {
+		busy += min(len(s.inputs), 1)
+	}
+	for channel, s := range senders {
+		if len(s.inputs) == 0 {
+			continue
+		}
+		room := protocol.BatchRoom / busy
+		n := protocol.Fit(s.inputs, room)
+		oldest = append(oldest, protocol.Batch{Channel: channel, Inputs: s.inputs[:n]})
+		if n < len(s.inputs) {
+			rest := s.inputs[max(n, len(s.inputs)-n):]
+			for protocol.Fit(rest, room) < len(rest) {
+				rest = rest[1:]
+			}
+			newest = append(newest, protocol.Batch{Channel: channel, Inputs: rest})
+		}
+	}
+	return oldest, newest
+}
