@@ -32,11 +32,12 @@ type ClientConfig struct {
 
 // A Feed tells one [Client] where a channel's data goes. [Stream.Feed] and [Events.Feed] make it.
 type Feed struct {
-	channel  *channel
-	err      error
-	timeline *netclient.Client // nil if it cannot be known
-	snapshot func(*protocol.Snapshot, ackChoice) error
-	event    func(id uint64, e protocol.Event) error
+	channel   *channel
+	err       error
+	timeline  *netclient.Client // nil if it cannot be known
+	snapshot  func(*protocol.Snapshot, ackChoice) error
+	noteInput func(seq uint32) // tells the stream's predictors that Send has used a number
+	event     func(id uint64, e protocol.Event) error
 }
 
 // A Client keeps a game connected to its server. It works on goroutines of its own, so it stays

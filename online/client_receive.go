@@ -61,7 +61,7 @@ func (cc *clientConn) receiveLoop() error {
 func (cc *clientConn) begin() {
 	c := cc.client
 	cc.established(c.config.Timeout)
-	c.timeline.Reset()
+	c.timeline.Playback().BeginConnection()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.status.State, c.status.Err, c.status.Kind = Connected, nil, cc.conn.Kind()
@@ -141,7 +141,7 @@ func (cc *clientConn) isNew(f *protocol.Frame, channel int) bool {
 
 func (cc *clientConn) changeRoom(moves uint64) {
 	c := cc.client
-	c.timeline.Reset()
+	c.timeline.Playback().ChangeScene()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cc.moves = moves

@@ -129,6 +129,9 @@ func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	s.add(inputs[0], time.Now())
 	c.predicted.And(^(1 << in.channel.index))
 	c.current.postInput()
+	if note := c.feeds[in.channel.stream.index].noteInput; note != nil {
+		note(s.last)
+	}
 	if s.givenUp > 0 {
 		err = fmt.Errorf("online: %v: %w: %d earlier inputs were never acknowledged, and are given up", in.channel, ErrBacklog, s.givenUp)
 		s.givenUp = 0

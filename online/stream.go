@@ -52,7 +52,7 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 		}
 		return into.Push(netclient.Snapshot[S]{Time: snapshot.Time, Entities: entities})
 	}
-	return Feed{channel: s.channel, timeline: into.Client(), snapshot: push}
+	return Feed{channel: s.channel, timeline: into.Client(), snapshot: push, noteInput: into.Playback().NoteInput}
 }
 
 // An ackChoice has bit n set if a predictor feeds input channel n. An entity that several inputs
