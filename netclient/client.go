@@ -19,29 +19,25 @@ type Client struct {
 	start    time.Time
 	timeline *timeline.Timeline
 	latest   time.Duration // the last reading of the local clock
-	previous time.Duration // the stamp that was newest before the newest
-	epoch    int           // counts the times that the timeline began again
-	era      era
+	epoch    int           // counts the times that the streams were cleared
 	streams  []stream
 	events   schedule
 	counts   Stats // the figures that the timeline does not keep
-}
 
-// frame is where the playhead stood at the last Advance.
-type frame struct {
-	now     time.Duration // local time, by the frame clock
-	view    time.Duration
-	gap     time.Duration // since the frame before
-	pace    float64       // of the server's clock: 1 is normal, and 0 paused
-	epoch   int
-	playing bool
+	previous  time.Duration // the stamp that was newest before the newest
+	newestAt  time.Duration // when the newest came
+	heardAt   time.Duration // when any snapshot last came
+	idleUntil time.Duration // as the streams were last told
+	ticks     int64         // counted by NextTickTime
 }
 
 // stream is a Stream of any state. Its methods need the client's lock.
 type stream interface {
 	advance(f frame)
 	clear()
-	admitSuspects(stamp time.Duration)
+	admitHeld()
+	forgetHeld()
+	rest(since, until time.Duration)
 	entities() int
 }
 
@@ -60,8 +56,10 @@ func (c *Client) setUp(config Config) {
 	c.config, c.start = config, config.Now()
 	c.timeline = timeline.New(timeline.Config{
 		Price: config.Price, MinDelay: config.MinDelay, MaxDelay: config.MaxDelay, Overrun: config.Extrapolation,
+		SilentWhenIdle: config.SilentWhenIdle,
 	})
 	c.timeline.SetPolicy(config.Policy)
+	c.idleUntil = c.timeline.IdleUntil()
 }
 
 // lock takes the client's lock, and sets up a zero client.
@@ -85,48 +83,26 @@ func (c *Client) SetPolicy(p delay.Policy) {
 
 // Reset forgets the connection, for a reconnect. Every entity is despawned at
 // the next frame and waiting events are dropped. Local entities stay local.
-func (c *Client) Reset() {
+func (c *Client) Reset() { c.reset(false) }
+
+func (c *Client) reset(trusted bool) {
 	c.lock()
 	defer c.mu.Unlock()
-	c.timeline.Reset()
-	c.beginAgain(c.now())
-}
-
-// Advance starts a frame: it moves the playhead to now minus the delay, fires
-// the events that are due, and returns that server time, or false until there is
-// one. The render system does the same, so it is only for a program that draws nothing.
-func (c *Client) Advance() (view time.Duration, ok bool) {
-	c.advance()
-	view, ok = c.frame.view, c.frame.playing
-	c.fireEvents()
-	return view, ok
-}
-
-// Playback is how package systems drives the client. A game has no use for it.
-func (c *Client) Playback() timeline.Playback { return frameSteps{c} }
-
-// frameSteps offers the two halves of Advance, between which the render system spawns.
-type frameSteps struct{ client *Client }
-
-func (p frameSteps) Advance()    { p.client.advance() }
-func (p frameSteps) FireEvents() { p.client.fireEvents() }
-
-func (p frameSteps) BeginConnection() { p.client.Reset() }
-
-func (p frameSteps) ChangeScene() {
-	p.client.lock()
-	defer p.client.mu.Unlock()
-	p.client.clearStreams()
-}
-
-func (c *Client) advance() {
-	c.lock()
-	defer c.mu.Unlock()
-	now := c.now()
-	c.frame = frame{now: now, gap: now - c.frame.now, pace: c.timeline.Pace(), epoch: c.epoch}
-	c.frame.view, c.frame.playing = c.timeline.Advance(c.frame.now)
+	c.timeline.Reset(trusted)
+	c.events.forget(c.now())
+	c.clearStreams()
 	for _, s := range c.streams {
-		s.advance(c.frame)
+		s.forgetHeld()
+	}
+	c.ticks = 0
+}
+
+// clearStreams forgets every entity.
+func (c *Client) clearStreams() {
+	c.epoch++
+	c.idleUntil = c.timeline.IdleUntil()
+	for _, s := range c.streams {
+		s.clear()
 	}
 }
 
@@ -134,52 +110,4 @@ func (c *Client) advance() {
 func (c *Client) now() time.Duration {
 	c.latest = max(c.latest, c.config.Now().Sub(c.start))
 	return c.latest
-}
-
-// arrive tells the timeline of a stamp. It needs the lock.
-func (c *Client) arrive(stamp time.Duration) timeline.Verdict {
-	now, newest := c.now(), c.timeline.Newest()
-	verdict := c.timeline.Arrive(stamp, now)
-	switch verdict {
-	case timeline.Suspect, timeline.Repeat:
-		return verdict
-	case timeline.Restarted:
-		c.beginAgain(c.era.heardAt)
-	}
-	if verdict != timeline.Fresh {
-		for _, s := range c.streams {
-			s.admitSuspects(stamp)
-		}
-	}
-	if stamp == c.timeline.Newest() {
-		c.previous = newest
-		c.era.hear(stamp, now)
-	}
-	if c.config.OnArrival != nil {
-		c.config.OnArrival(stamp, now)
-	}
-	return verdict
-}
-
-// stampBefore is how far the client's streams had got when a stamp that has just arrived was sent.
-func (c *Client) stampBefore(stamp time.Duration) time.Duration {
-	newest := c.timeline.Newest()
-	if newest == stamp {
-		newest = c.previous
-	}
-	return min(newest, stamp-c.timeline.Stats().Interval)
-}
-
-// beginAgain forgets every snapshot, and the events that had arrived by local time ended.
-func (c *Client) beginAgain(ended time.Duration) {
-	c.era.leave(c.now())
-	c.events.forget(ended)
-	c.clearStreams()
-}
-
-func (c *Client) clearStreams() {
-	c.epoch++
-	for _, s := range c.streams {
-		s.clear()
-	}
 }

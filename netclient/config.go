@@ -41,6 +41,11 @@ type Config struct {
 	// be drawn. The default is 1 s; a negative value forbids guessing.
 	MaxGuess time.Duration
 
+	// SilentWhenIdle is for a server that sends nothing while nothing changes.
+	// A gap of more than two intervals in its times is then not taken for loss:
+	// everything rests until one interval before the next snapshot.
+	SilentWhenIdle bool
+
 	// MaxEntities is the most entities in one stream; the default is 16,384.
 	MaxEntities int
 	// MaxQueued is the most snapshots that one stream keeps. Past it they are

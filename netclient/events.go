@@ -3,6 +3,7 @@ package netclient
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/timeline"
@@ -21,6 +22,7 @@ type Event[E any] struct {
 // Events fires the events of one type on the delayed timeline: once each, in
 // time order across all of a client's Events, on the first frame whose
 // playhead has reached them. One that arrives late fires on the next frame.
+// While no snapshots come, one that has happened waits 300 ms for them.
 //
 // An event is dropped, and counted in [Stats], if the game ran no frame for a
 // second after it fell due, as in a hidden tab: nobody wants half a minute of
@@ -43,8 +45,8 @@ func NewEvents[E any](c *Client, fire func(Event[E])) *Events[E] {
 }
 
 // Push schedules an event, from any goroutine. When the queue is full, a stale
-// event gives way, or else the one furthest in the future; Push returns an
-// error if that is this one.
+// event gives way, or else the one furthest in the future; Push returns
+// [ErrRefused] if that is this one.
 func (e *Events[E]) Push(event Event[E]) error {
 	c := e.client
 	c.lock()
@@ -60,16 +62,16 @@ func (e *Events[E]) Push(event Event[E]) error {
 	default:
 		key := eventKey{event.Time, event.ID, e.channel}
 		stale := c.timeline.Newest() - c.config.MaxDelay - maxExtraLag
-		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, stale, &c.counts.EventsDropped)
+		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, c.timeline.Trusted(), stale, &c.counts.EventsDropped)
 	}
 	if err != nil {
 		c.counts.Refused++
-		return fmt.Errorf("netclient: event %d at %v refused: %w", event.ID, event.Time, err)
+		return fmt.Errorf("netclient: event %d at %v %w: %w", event.ID, event.Time, ErrRefused, err)
 	}
 	return nil
 }
 
-// fireEvents fires the events that the playhead has reached.
+// fireEvents fires the events that are due.
 func (c *Client) fireEvents() {
 	for range maxEvents { // a handler may push more
 		fire := c.nextEvent()
@@ -83,16 +85,35 @@ func (c *Client) fireEvents() {
 func (c *Client) nextEvent() func() {
 	c.lock()
 	defer c.mu.Unlock()
-	for c.frame.playing && c.frame.epoch == c.epoch {
-		event, ok := c.events.pop(c.frame.view)
+	for f := &c.frame; f.epoch == c.epoch; {
+		event, ok := c.events.pop(f.eventsDue)
 		if !ok {
 			break
 		}
-		overdue := min(c.frame.gap, c.frame.now-event.arrived, c.frame.view-event.time)
-		if overdue <= staleEvent && !c.era.straggler(event.time, event.arrived) {
+		overdue := min(f.gap, f.now-event.arrived, f.eventsDue-event.time)
+		if overdue <= staleEvent && (!f.playing || !c.timeline.Straggler(event.time, event.arrived)) {
 			return event.fire
 		}
 		c.counts.EventsDropped++
 	}
 	return nil
+}
+
+// eventsDue returns the server time up to which a frame fires events. That is
+// its view, unless snapshots have stopped: an event that has happened then
+// waits only so long for them.
+func (c *Client) eventsDue(f timeline.Frame) time.Duration {
+	due := f.Settled
+	if !f.Playing {
+		due = math.MinInt64
+	} else if f.Starved < eventPatience {
+		return due
+	}
+	for _, e := range c.events.waiting {
+		happened := !f.Playing || e.time <= f.View || c.timeline.Reached(e.time, e.arrived)
+		if happened && f.Now-e.arrived >= eventPatience {
+			due = max(due, e.time)
+		}
+	}
+	return due
 }

@@ -3,43 +3,53 @@ package netclient
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
+	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/timeline"
 )
 
-const (
-	// maxSuspects is how many wild stamps have their snapshots wait to be proved right.
-	maxSuspects = 4
-	// maxExtraLag is how far past MaxDelay a stream can be drawn, with room to spare.
-	maxExtraLag = 2 * time.Second
+// maxExtraLag is how far past MaxDelay a stream can be drawn, with room to spare.
+const maxExtraLag = 2 * time.Second
+
+// Every error from a Push is one of these, by [errors.Is].
+var (
+	// ErrRefused means that nothing of the snapshot or event was kept.
+	ErrRefused = errors.New("refused")
+	// ErrClockRate is a warning. The snapshot was kept, but the stream's times
+	// have never kept pace with the local clock, which is usually a mistake of unit.
+	ErrClockRate = errors.New("kept, with a warning")
 )
+
+// intake is what a stream keeps in order to judge the stamps that it is pushed.
+type intake[S any] struct {
+	held  []held[S]
+	units unitsCheck
+}
 
 // Push takes a snapshot, and notes the moment of its arrival: call it as soon
 // as the snapshot is decoded, from any goroutine. It copies the slices.
 //
-// Snapshots may be reordered, repeated or missing; [Stats] counts those, and
-// wild stamps. Push returns an error, and keeps nothing of the snapshot, if it
-// has an ID twice, more than [Config.MaxEntities], a time beyond 146 years, or
-// other entities than a full snapshot of the same time. While the times have
-// never kept pace with the local clock, it keeps the snapshots but returns an
-// error once a second.
+// Snapshots may be reordered, repeated, missing or very late; [Stats] counts
+// those, and wild stamps. Push returns [ErrRefused] for one that has an ID twice,
+// more than [Config.MaxEntities], a time beyond 146 years, or other entities than a
+// full snapshot of the same time. It returns [ErrClockRate] at most once a second.
 func (s *Stream[S]) Push(snapshot Snapshot[S]) error {
 	c := s.client
 	c.lock()
 	defer c.mu.Unlock()
-	if err := s.push(snapshot); err != nil {
+	now := c.now()
+	if err := s.push(snapshot, now); err != nil {
 		c.counts.Refused++
-		return fmt.Errorf("netclient: snapshot at %v refused: %w", snapshot.Time, err)
+		return fmt.Errorf("netclient: snapshot at %v %w: %w", snapshot.Time, ErrRefused, err)
 	}
-	if err := s.units.observe(snapshot.Time, c.now()); err != nil {
-		return fmt.Errorf("netclient: snapshot at %v: %w", snapshot.Time, err)
+	if err := s.intake.units.observe(snapshot.Time, now); err != nil && !c.timeline.Trusted() {
+		return fmt.Errorf("netclient: snapshot at %v %w: %w", snapshot.Time, ErrClockRate, err)
 	}
 	return nil
 }
 
-func (s *Stream[S]) push(snapshot Snapshot[S]) error {
+func (s *Stream[S]) push(snapshot Snapshot[S], now time.Duration) error {
 	if !timeline.ValidTime(snapshot.Time) {
 		return errors.New("its time is out of range (is the tick rate positive?)")
 	}
@@ -47,44 +57,70 @@ func (s *Stream[S]) push(snapshot Snapshot[S]) error {
 		return err
 	}
 	c := s.client
-	verdict := c.arrive(snapshot.Time)
-	if verdict == timeline.Suspect {
-		s.suspect(snapshot)
+	kind := c.arrive(snapshot.Time, now)
+	s.expireHeld(now)
+	switch kind {
+	case timeline.Early:
+		s.hold(snapshot, now)
+		return nil
+	case timeline.Stale:
+		s.hold(snapshot, now)
+		s.keepOrDrop(snapshot)
 		return nil
 	}
 	added, err := s.keep(snapshot)
-	if added && verdict == timeline.Repeat && !s.slow() {
-		c.timeline.Complete(snapshot.Time, c.now())
+	if added && kind == timeline.Repeat && !s.slow() {
+		c.timeline.Complete(snapshot.Time, now)
 	}
 	return err
 }
 
-// suspect sets aside a snapshot with a wild stamp.
-func (s *Stream[S]) suspect(snapshot Snapshot[S]) {
-	for i := range s.suspects {
-		if earlier := &s.suspects[i]; earlier.Time == snapshot.Time && snapshot.Partial {
-			joined := *earlier
-			joined.Entities, joined.Removed = append(joined.Entities, snapshot.Entities...), append(joined.Removed, snapshot.Removed...)
-			if s.check(joined) == nil {
-				*earlier = joined
-			}
-			return
-		}
+// arrive tells the timeline of a stamp, and the streams of what follows from it. It needs the lock.
+func (c *Client) arrive(stamp, now time.Duration) timeline.Kind {
+	newest := c.timeline.Newest()
+	kind := c.timeline.Arrive(stamp, now)
+	c.heardAt = now
+	switch kind {
+	case timeline.Repeat, timeline.Stale, timeline.Early:
+		return kind
+	case timeline.Restarted:
+		c.events.forget(c.newestAt)
+		c.clearStreams()
 	}
-	snapshot.Entities, snapshot.Removed = slices.Clone(snapshot.Entities), slices.Clone(snapshot.Removed)
-	s.suspects = append(s.suspects[max(0, len(s.suspects)+1-maxSuspects):], snapshot)
+	if stamp == c.timeline.Newest() {
+		c.previous, c.newestAt = newest, now
+	}
+	if kind != timeline.Fresh {
+		c.admitHeld()
+	}
+	c.restIfIdle(newest)
+	if c.config.OnArrival != nil {
+		c.config.OnArrival(stamp, now)
+	}
+	return kind
 }
 
-// admitSuspects takes in the snapshots that turn out to have been the first
-// after a leap of the server's clock. One of them may be the only full one.
-func (s *Stream[S]) admitSuspects(stamp time.Duration) {
-	for _, u := range s.suspects {
-		if !sameEra(u.Time, stamp) {
-			continue
-		}
-		if _, err := s.keep(u); err != nil {
-			s.client.counts.Dropped++
+// stampBefore is how far the client's streams had got when a stamp that has just arrived was sent.
+func (c *Client) stampBefore(stamp time.Duration) time.Duration {
+	newest := c.timeline.Newest()
+	if newest == stamp {
+		newest = c.previous
+	}
+	return min(newest, stamp-c.timeline.Interval())
+}
+
+// restIfIdle tells the streams if the server has been idle since a stamp, so
+// that a walk after a rest is not smeared across it.
+func (c *Client) restIfIdle(since time.Duration) {
+	if until := c.timeline.IdleUntil(); until > c.idleUntil {
+		c.idleUntil = until
+		for _, s := range c.streams {
+			s.rest(since, until)
 		}
 	}
-	s.suspects = nil
+}
+
+// rest queues an empty partial snapshot, which says that nothing has changed.
+func (s *Stream[S]) rest(since, until time.Duration) {
+	_, _ = s.queue.Put(playback.Snapshot[S]{Time: until, Partial: true, Previous: since}) // it has nothing to refuse
 }

@@ -10,6 +10,8 @@ import (
 const (
 	maxEvents  = 4096
 	staleEvent = time.Second
+	// eventPatience is how long an event waits for snapshots that do not come.
+	eventPatience = 300 * time.Millisecond
 	// otherClock is further from the snapshots than any sleep takes an event.
 	otherClock = 365 * 24 * time.Hour
 )
@@ -39,7 +41,7 @@ type schedule struct {
 
 // add schedules e unless it is a repeat, and counts in dropped what it has to
 // let go. The first to go is an event from before stale, which no frame would fire.
-func (s *schedule) add(e scheduled, stale time.Duration, dropped *int) error {
+func (s *schedule) add(e scheduled, knownNew bool, stale time.Duration, dropped *int) error {
 	if len(s.waiting) == maxEvents && s.waiting[0].time < stale {
 		s.pop(stale)
 		*dropped++
@@ -49,7 +51,7 @@ func (s *schedule) add(e scheduled, stale time.Duration, dropped *int) error {
 	switch {
 	case waiting || fired:
 		return nil
-	case j == 0 && len(s.fired) == maxEvents: // too old to tell from a repeat
+	case !knownNew && j == 0 && len(s.fired) == maxEvents: // too old to tell from a repeat
 		*dropped++
 		return nil
 	case i == maxEvents:

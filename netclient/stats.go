@@ -1,13 +1,19 @@
 package netclient
 
-import "time"
+import (
+	"time"
 
-// Stats are a client's figures. Counts survive a reset.
+	"github.com/netlerp/netlerp/internal/timeline"
+)
+
+// Stats are a client's figures. Counts survive a reset. Durations are on the
+// server's clock, but for Silence.
 type Stats struct {
 	Delay    time.Duration // how old the last frame's picture was, beyond the link's base latency
 	Target   time.Duration // the delay that the policy asks for
 	Headroom time.Duration // how far the newest snapshot was ahead of the playhead
-	Speed    float64       // of the playhead in the last frame; 1 is normal
+	Speed    float64       // of the playhead in the last frame; 1 keeps up with the server
+	Pace     float64       // of the server's clock: 1 is normal, 0.5 slow motion and 0 paused
 	Entities int           // at the playhead, in all streams
 
 	// These need a stream whose position the library can read. Distances are in the game's units.
@@ -19,22 +25,23 @@ type Stats struct {
 	Jitter   time.Duration // mean change of transit time from one snapshot to the next
 	Lateness time.Duration // of the last snapshot, beyond the base latency
 	Loss     float64       // the fraction of recent snapshots that were lost
+	Silence  time.Duration // since the last snapshot came; 0 before the first
 
 	Snapshots  int // received; a packet pushed to several streams counts once
 	Lost       int // inferred from gaps in the stamps
 	Late       int // came after the playhead needed them
 	Reordered  int // came after a later one
 	Duplicates int // snapshots that a stream already had
-	Wild       int // had a stamp too far off to believe
+	Wild       int // had a stamp too far off to set the clock by
 	Refused    int // snapshots and events that Push would not take
-	Dropped    int // snapshots too old to use, or thinned out of a full queue
+	Dropped    int // snapshots too old to use or thinned out of a full queue; states and spawns that a predictor gave up
 	Skips      int // times the playhead leapt forward
 	Restarts   int // times the server's clock was found to have begun again
 
 	// Each time the picture stood still counts once, under its cause.
 	StallsLost  int // a snapshot was lost
 	StallsLate  int // a snapshot was late
-	StallsHitch int // the game's own frame was long
+	StallsHitch int // the game's own frame was long, or the game froze
 
 	EventsDropped int // see [Events]
 	PendingInputs int // not yet acknowledged, in all predictors
@@ -46,12 +53,20 @@ type Stats struct {
 func (c *Client) Stats() Stats {
 	c.lock()
 	defer c.mu.Unlock()
-	s, t := c.counts, c.timeline.Stats()
-	s.Delay, s.Target, s.Headroom, s.Speed = t.Delay, t.Target, t.Headroom, t.Speed
-	s.Interval, s.Jitter, s.Lateness, s.Loss = t.Interval, t.Jitter, t.Lateness, t.Loss
-	s.Snapshots, s.Lost, s.Late, s.Reordered = t.Arrivals, t.Lost, t.Late, t.Reordered
-	s.Wild, s.Skips, s.Restarts = t.Wild, t.Skips, t.Restarts
-	s.StallsLost, s.StallsLate, s.StallsHitch = t.StallsLost, t.StallsLate, t.StallsHitch
+	s, t := c.counts, c.timeline
+	if f := t.Frame(); f.Playing {
+		s.Delay, s.Headroom, s.Speed = f.Delay, t.Newest()-f.View, f.Speed
+	}
+	if !t.Empty() {
+		s.Silence = c.now() - c.heardAt
+	}
+	s.Target, s.Pace = t.Target(), t.Pace()
+	s.Interval, s.Jitter, s.Lateness, s.Loss = t.Interval(), t.Jitter(), t.Lateness(), t.Loss()
+	s.Snapshots, s.Lost, s.Late = t.Count(timeline.Arrivals), t.Count(timeline.Lost), t.Count(timeline.Late)
+	s.Reordered, s.Wild = t.Count(timeline.Reordered), t.Count(timeline.Wild)
+	s.Skips, s.Restarts = t.Count(timeline.Skips), t.Count(timeline.Restarts)
+	s.StallsLost, s.StallsLate = t.Count(timeline.StallsLost), t.Count(timeline.StallsLate)
+	s.StallsHitch = t.Count(timeline.StallsHitch)
 	for _, stream := range c.streams {
 		s.Entities += stream.entities()
 	}

@@ -19,9 +19,8 @@ type Stream[S any] struct {
 	roundings   []any // a func(I) I for each type of input that is rounded
 
 	// Under the client's lock:
-	scratch  playback.Snapshot[S]
-	suspects []Snapshot[S]
-	units    unitsCheck
+	scratch playback.Snapshot[S]
+	intake  intake[S]
 }
 
 // NewStream adds a stream to c. Package components has the rules for blend; if

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/timeline"
 )
 
 const (
@@ -17,8 +19,9 @@ const (
 )
 
 // unitsCheck catches a Snapshot.Time that is unset, in the wrong unit or from
-// the wrong tick rate, which would otherwise show only as a jerky picture. Such
-// a mistake is there from the start, so one sound period ends the check.
+// the wrong tick rate. Such a mistake is there from the start, so one sound
+// period ends the check. So does one warning of a pace that the timeline can
+// follow, for the game may have begun in slow motion.
 type unitsCheck struct {
 	sound     bool
 	stamp, at time.Duration // at the start of the period
@@ -48,7 +51,8 @@ func (u *unitsCheck) observe(stamp, at time.Duration) error {
 		u.sound = side == 0
 		return nil
 	case moved == 0:
-		return errors.New("its Time is never set; give it the server's clock, or TickTime of its tick")
+		return errors.New("its Time is never set; give it the server's clock, TickTime of its tick, or Client.NextTickTime")
 	}
+	u.sound = timeline.Follows(rate)
 	return fmt.Errorf("its Time moved by %v in %v; check its unit, or the rate given to TickTime", moved, passed.Round(time.Millisecond))
 }

@@ -1,6 +1,13 @@
 // Package timeline turns the stamps and arrival times of snapshots into the
-// server time to draw. It has no clock of its own, allocates only in New, and
-// is not safe for concurrent use. docs/algorithm.md explains the method.
+// server time to draw. It has four parts, and its files are named for them:
+//
+//   - server: what time it is on the server, and how fast that clock runs
+//   - frame: when each frame is shown, and whether the game itself froze
+//   - goal: how old the picture should be
+//   - speed: how the playhead gets there
+//
+// It reads no clock, allocates only in New, and is not safe for concurrent use.
+// Local times must never decrease. docs/algorithm.md explains the method.
 package timeline
 
 import (
@@ -10,33 +17,42 @@ import (
 	"github.com/netlerp/netlerp/netclient/delay"
 )
 
-// apartEnough separates two messages from one packet that is pushed to two streams.
-const apartEnough = time.Millisecond
-
 // Config is taken as it is: the caller validates it and fills in defaults.
 type Config struct {
 	Price              time.Duration // lag worth paying to avoid 1% of hitch
 	MinDelay, MaxDelay time.Duration // bound the target of any policy
 	Overrun            time.Duration // how far the playhead may pass the newest stamp
+	SilentWhenIdle     bool          // a long gap in the stamps means that nothing changed
 }
 
 // Timeline is one playhead on one sender's clock.
 type Timeline struct {
-	config   Config
-	gate     gate         // which stamps to believe
-	history  history      // which have come
-	clock    clock        // the estimate of the server's clock
-	adaptive adaptive     // the goal,
-	policy   delay.Policy // unless this is set
+	config Config
+	counts counts
+
+	server  serverClock
+	gate    gate
+	history history
+
+	frames frameClock
+	freeze freeze
+
+	goal     goal
+	policy   delay.Policy // replaces the goal, if set
 	override Override
-	playhead playhead // the speed
-	stats    Stats
+
+	playhead playhead
+	frame    Frame // the last
+	blamed   bool  // the present stall has been counted
+
+	lateness  time.Duration // of the last arrival
+	idleUntil time.Duration
 }
 
 // New returns a timeline with the adaptive policy.
 func New(c Config) *Timeline {
 	t := &Timeline{config: c}
-	t.Reset()
+	t.Reset(false)
 	return t
 }
 
@@ -48,141 +64,51 @@ func (t *Timeline) SetPolicy(p delay.Policy) {
 	}
 }
 
-// Arrive takes a snapshot's stamp, within ±2^62 ns, and its local arrival
-// time, which never decreases.
-func (t *Timeline) Arrive(stamp, at time.Duration) Verdict {
-	a := arrival{stamp, at}
-	verdict := t.gate.judge(a, &t.history, &t.clock, &t.stats)
-	switch verdict {
-	case Suspect, Repeat:
-		return verdict
-	case Jumped:
-		t.stats.Skips++
-		t.restart(max(stamp, t.playhead.view()))
-	case Restarted:
-		t.stats.Restarts++
-		t.restart(stamp)
-	}
-	t.accept(a)
-	return verdict
-}
-
-func (t *Timeline) accept(a arrival) {
-	first, previous := t.history.empty(), t.Newest()
-	advances := first || a.stamp > previous
-	t.clock.observe(a, advances)
-	neededFrom := t.history.add(a, &t.stats)
-	switch {
-	case first:
-		t.adaptive.start(a)
-	case advances:
-		t.adaptive.observe(previous, a.at, t.clock.typical+t.history.usual)
-	default:
-		t.stats.Reordered++
-	}
-	if t.playhead.started && t.playhead.unheld > neededFrom {
-		t.stats.Late++
-	}
-	t.stats.Arrivals++
-	t.stats.Lateness = max(0, a.transit()-t.clock.base)
-	if t.policy != nil {
-		t.policy.Observe(delay.Arrival{Stamp: a.stamp, At: a.at, Lateness: t.stats.Lateness, Interval: t.history.interval})
-	}
-}
-
-// Complete notes that more of the snapshot with this stamp has come, in a
-// message of its own. The picture needs the last part as much as the first.
-func (t *Timeline) Complete(stamp, at time.Duration) {
-	first, known := t.history.find(stamp)
-	if known && t.adaptive.primed && at-first.at > apartEnough {
-		t.adaptive.observe(stamp-t.history.usual, at, t.adaptive.routine)
-	}
-}
-
-// Advance starts a frame and returns the server time to draw, or false if
-// nothing has arrived. The view goes back only after Restarted or Reset.
-func (t *Timeline) Advance(now time.Duration) (view time.Duration, ok bool) {
-	if t.history.empty() {
-		return 0, false
-	}
-	if p := &t.playhead; !p.started || now > p.now {
-		t.adaptive.frame(now, t.Newest(), p.period)
-		wasStalled := p.stalled
-		p.advance(now, t.course(now), &t.stats)
-		if p.stalled && !wasStalled {
-			t.history.blameLoss(&t.stats)
-		}
-		t.stats.Delay = now - p.view() - t.clock.base
-	}
-	return t.playhead.view(), true
-}
-
-// course gathers what the playhead steers by in one frame.
-func (t *Timeline) course(now time.Duration) course {
-	c := course{
-		goal:   t.clock.base + t.target(),
-		most:   t.clock.base + t.config.MaxDelay,
-		least:  t.history.last().transit() + t.history.usual,
-		limit:  t.Newest() + max(t.config.Overrun, t.override.Overrun),
-		keep:   5 * min(t.config.Price, maxKept/5), // draining x costs 10x² and skipping it 100x × price
-		steady: t.clock.jitter < steadyJitter,
-	}
-	if t.override.On {
-		c.least -= t.override.Overrun
-	}
-	if t.policy == nil && !t.override.On && t.adaptive.goal() >= c.goal {
-		c.saved = t.adaptive.phase.saving
-		c.steady = c.steady && !t.adaptive.bracing()
-		// An overdue snapshot foretells a stall, and slowing down for it is free.
-		c.brake = t.history.usual > 0 && now-t.Newest()-t.history.usual > t.clock.overdue()
-	}
-	return c
-}
-
-func (t *Timeline) target() time.Duration {
-	target := t.adaptive.goal() - t.clock.base
-	if t.policy != nil {
-		target = t.policy.Delay()
-	} else if t.override.On {
-		target = t.override.Delay
-	}
-	return min(max(target, t.config.MinDelay), t.config.MaxDelay)
-}
-
-// Pace is how fast the server's clock runs: 1 is normal, and 0 paused.
-func (t *Timeline) Pace() float64 { return 1 }
-
-// Empty reports whether no stamp has been accepted since New or Reset.
-func (t *Timeline) Empty() bool { return t.history.empty() }
-
-// Newest is the latest stamp accepted, or 0 if there is none.
-func (t *Timeline) Newest() time.Duration { return t.history.last().stamp }
-
-// Reset forgets the connection. Its stamps may then go on or begin again.
-func (t *Timeline) Reset() {
+// Reset forgets the connection. The next stamps may continue, or restart from
+// any value. If they are trusted, none is Stale or Early, and none a restart.
+func (t *Timeline) Reset(trusted bool) {
 	t.restart(math.MinInt64)
-	t.adaptive.risk = risk{}
+	t.gate.trusted, t.goal = trusted, goal{price: t.config.Price}
 }
 
 // restart forgets all that is tied to the server's clock. No view will be before floor.
 func (t *Timeline) restart(floor time.Duration) {
 	if !t.history.empty() {
-		t.gate.leave(t.clock.base, t.history.last().at)
+		t.gate.leave(t.server.base)
 	}
-	t.history, t.clock, t.playhead = history{}, clock{}, playhead{position: floor, floor: floor}
-	t.adaptive = adaptive{price: t.config.Price, risk: t.adaptive.risk}
-	t.stats.Delay, t.stats.Lateness, t.stats.Speed = 0, 0, 0
+	t.server.restart(t.freeze.lastCall)
+	t.history, t.playhead = history{}, playhead{position: floor, floor: floor}
+	t.frame, t.lateness, t.idleUntil = Frame{}, 0, math.MinInt64
 	if t.policy != nil {
 		t.policy.Reset()
 	}
 }
 
-// Stats returns the current figures.
-func (t *Timeline) Stats() Stats {
-	s := t.stats
-	s.Target, s.Jitter, s.Interval, s.Loss = t.target(), t.clock.jitter, t.history.interval, t.history.loss
-	if t.playhead.started {
-		s.Headroom = t.Newest() - t.playhead.view()
+// Empty reports whether no stamp has been accepted since New or Reset.
+func (t *Timeline) Empty() bool { return t.history.empty() }
+
+// Trusted reports what the last Reset was told.
+func (t *Timeline) Trusted() bool { return t.gate.trusted }
+
+// Newest is the latest stamp accepted, or 0 if there is none.
+func (t *Timeline) Newest() time.Duration { return t.history.last().stamp }
+
+// Pace is how fast the server's clock runs: 1 is normal, and 0 paused.
+func (t *Timeline) Pace() float64 {
+	if t.server.paused(t.server.scaled(t.freeze.lastCall)) {
+		return 0
 	}
-	return s
+	return t.server.pace
 }
+
+// Interval is the mean server time between snapshots, or 0 until it is known.
+func (t *Timeline) Interval() time.Duration { return t.history.interval }
+
+// Jitter is the mean change of transit time between arrivals.
+func (t *Timeline) Jitter() time.Duration { return t.server.jitter }
+
+// Lateness is the transit of the last arrival, beyond the least.
+func (t *Timeline) Lateness() time.Duration { return t.lateness }
+
+// Loss is the recent fraction of snapshots lost.
+func (t *Timeline) Loss() float64 { return t.history.loss }

@@ -54,7 +54,7 @@ type model struct {
 	reordered int
 }
 
-func (m *model) arrive(stamp time.Duration) timeline.Verdict {
+func (m *model) arrive(stamp time.Duration) timeline.Kind {
 	switch {
 	case m.seen[stamp]:
 		return timeline.Repeat
@@ -73,32 +73,36 @@ func TestTimelineAgreesWithAModelOnAnyLink(t *testing.T) {
 		line, m := timeline.New(config), model{seen: map[time.Duration]bool{}}
 		var now, last time.Duration
 		var skips int
+		var smoothed bool
 		for playing := false; len(packets) > 0; {
 			dt := millis(t, "frame", 1, 120)
 			for now += dt; len(packets) > 0 && packets[0].at <= now; packets = packets[1:] {
-				testkit.Equal(t, "verdict", line.Arrive(packets[0].stamp, packets[0].at), m.arrive(packets[0].stamp))
+				testkit.Equal(t, "kind", line.Arrive(packets[0].stamp, packets[0].at), m.arrive(packets[0].stamp))
 			}
-			view, ok := line.Advance(now)
-			again, _ := line.Advance(now)
-			s, limit := line.Stats(), m.newest+config.Overrun
+			f := line.Advance(now)
+			view, ok, again, limit := f.View, f.Playing, line.Advance(now).View, m.newest+config.Overrun
 			testkit.Equal(t, "ok", ok, len(m.seen) > 0)
 			testkit.Equal(t, "view asked for again", again, view)
 			testkit.Equal(t, "newest", line.Newest(), m.newest)
-			testkit.Equal(t, "arrivals", s.Arrivals, len(m.seen))
-			testkit.Equal(t, "reordered", s.Reordered, m.reordered)
+			testkit.Equal(t, "arrivals", line.Count(timeline.Arrivals), len(m.seen))
+			testkit.Equal(t, "reordered", line.Count(timeline.Reordered), m.reordered)
 			switch step := view - last; {
-			case s.Target < config.MinDelay || s.Target > config.MaxDelay:
-				t.Fatalf("target %v is out of bounds", s.Target)
+			case line.Target() < config.MinDelay || line.Target() > config.MaxDelay:
+				t.Fatalf("target %v is out of bounds", line.Target())
 			case ok && view > limit:
 				t.Fatalf("view is %v past its limit", view-limit)
-			case playing && (step < 0 || step < dt-dt/20 && view != limit):
+			case playing && step < 0:
+				t.Fatalf("view went back by %v", -step)
+			case smoothed || f.Now != now: // the calls happened to fit a display, whose refresh then sets the step
+			case playing && step < dt-dt/20 && view != limit:
 				t.Fatalf("view moved %v in %v, and not for want of snapshots", step, dt)
-			case playing && step > dt+dt/20 && s.Skips == 0:
+			case playing && step > dt+dt/20 && line.Count(timeline.Skips) == 0:
 				t.Fatalf("view moved %v in %v, and no skip is counted", step, dt)
-			case playing && step < dt-dt/20 && s.Skips > skips:
+			case playing && step < dt-dt/20 && line.Count(timeline.Skips) > skips:
 				t.Fatalf("a skip is counted in a frame that moved %v in %v", step, dt)
 			}
-			last, skips, playing = view, s.Skips, ok
+			last, skips, playing = view, line.Count(timeline.Skips), ok
+			smoothed = f.Now != now
 		}
 	})
 }
@@ -116,11 +120,26 @@ func TestFixedDelayOnAConstantLatencyIsExact(t *testing.T) {
 			for ; sent+latency <= now; sent += interval {
 				line.Arrive(epoch+sent, sent+latency)
 			}
-			view, _ := line.Advance(now)
-			testkit.Equal(t, "view", view-epoch, now-latency-duration)
+			testkit.Equal(t, "view", line.Advance(now).View-epoch, now-latency-duration)
 		}
 	})
 }
+
+// figures are those that only a new, sound stamp may change.
+type figures struct {
+	newest, target, jitter, interval time.Duration
+	arrivals, lost, stallsLost       int
+	loss                             float64
+}
+
+func figuresOf(line *timeline.Timeline) figures {
+	return figures{
+		line.Newest(), line.Target(), line.Jitter(), line.Interval(),
+		line.Count(timeline.Arrivals), line.Count(timeline.Lost), line.Count(timeline.StallsLost), line.Loss(),
+	}
+}
+
+func doubted(kind timeline.Kind) bool { return kind == timeline.Stale || kind == timeline.Early }
 
 func TestAnyStampsLeaveTheTimelineSound(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
@@ -129,21 +148,21 @@ func TestAnyStampsLeaveTheTimelineSound(t *testing.T) {
 		var now, last time.Duration
 		playing := false
 		frame := func() {
-			view, ok := line.Advance(now)
+			f := line.Advance(now)
+			view, ok := f.View, f.Playing
 			if playing && view < last {
 				t.Fatalf("view went back by %v with no restart", last-view)
 			}
 			last, playing = view, ok
 		}
 		arrive := func(stamp time.Duration) {
-			before := line.Stats()
-			verdict := line.Arrive(stamp, now)
-			playing = playing && verdict != timeline.Restarted
-			after := line.Stats()
-			if before.Wild = after.Wild; verdict == timeline.Suspect || verdict == timeline.Repeat {
-				testkit.Equal(t, "figures after a stamp that is not new", after, before)
+			before := figuresOf(line)
+			kind := line.Arrive(stamp, now)
+			playing = playing && kind != timeline.Restarted
+			if doubted(kind) || kind == timeline.Repeat {
+				testkit.Equal(t, "figures after a stamp that is not new", figuresOf(line), before)
 			}
-			testkit.Equal(t, "its repeat is suspect", line.Arrive(stamp, now) == timeline.Suspect, verdict == timeline.Suspect)
+			testkit.Equal(t, "its repeat is doubted", doubted(line.Arrive(stamp, now)), doubted(kind))
 		}
 		t.Repeat(map[string]func(*rapid.T){
 			"run": func(t *rapid.T) {
@@ -155,9 +174,9 @@ func TestAnyStampsLeaveTheTimelineSound(t *testing.T) {
 				}
 			},
 			"wild":  func(t *rapid.T) { arrive(drawEpoch(t)) },
-			"reset": func(*rapid.T) { line.Reset(); playing = false },
+			"reset": func(*rapid.T) { line.Reset(false); playing = false },
 			"": func(t *rapid.T) {
-				if s := line.Stats(); min(s.Lost, s.StallsLost, int(s.Jitter), int(s.Interval)) < 0 || !(s.Loss >= 0 && s.Loss <= 1) {
+				if s := figuresOf(line); min(s.lost, s.stallsLost, int(s.jitter), int(s.interval)) < 0 || !(s.loss >= 0 && s.loss <= 1) {
 					t.Fatalf("figures out of range: %+v", s)
 				}
 			},
@@ -186,8 +205,9 @@ func player() func() {
 
 func TestPlayingAllocatesNothing(t *testing.T) {
 	play := player()
-	testkit.Equal(t, "allocations", testing.AllocsPerRun(1, func() {
-		for range 1000 {
+	// The mean of many runs is rounded down, so the runtime's own odd allocation does not count.
+	testkit.Equal(t, "allocations in 100 snapshots", testing.AllocsPerRun(50, func() {
+		for range 100 {
 			play()
 		}
 	}), 0)

@@ -42,8 +42,8 @@ var edges = func() (e [levelCount + 1]float64) {
 }()
 
 // risk estimates, for each level of height, how often an episode exceeds it.
-// A level is at risk only while it is above the cover, because the hold that
-// one episode forces also protects against what follows it.
+// A level is at risk only while it is above the extra delay left from earlier
+// stalls, which protects against whatever follows them.
 type risk [levelCount]level
 
 type level struct {
@@ -76,9 +76,9 @@ func fade(x, keep float64) float64 {
 	return x * keep
 }
 
-// observe takes a height, the cover that it met, and the time since the last.
-func (r *risk) observe(height, cover, elapsed, price time.Duration) {
-	h, c, dt := height.Seconds(), cover.Seconds(), elapsed.Seconds()
+// observe takes a height, the extra delay that it met, and the time since the last.
+func (r *risk) observe(height, extra, elapsed, price time.Duration) {
+	h, c, dt := height.Seconds(), extra.Seconds(), elapsed.Seconds()
 	aged := dt / math.Sqrt(float64(price)/float64(usualPrice))
 	keepShort, keepLong := math.Exp(-aged/shortMemory), math.Exp(-aged/longMemory)
 	for i := range r {

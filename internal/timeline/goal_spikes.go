@@ -11,10 +11,10 @@ const (
 	punctuality = 120 * time.Millisecond
 )
 
-// rhythm foresees spikes that keep a beat, such as Wi-Fi scans and satellite
+// spikes foresees spikes that keep a beat, such as Wi-Fi scans and satellite
 // handovers. Three evenly spaced ones foretell a fourth.
-type rhythm struct {
-	spikes [5]spike // latest first; few, or chance alone would find beats
+type spikes struct {
+	recent [5]spike // latest first; few, or chance alone would find beats
 	n      int
 	last   time.Duration // stamp of the last excess
 }
@@ -26,28 +26,28 @@ type spike struct {
 }
 
 // observe takes a need that stood out, as its height above the routine one.
-func (r *rhythm) observe(stamp, height time.Duration) {
-	continues := r.n > 0 && stamp-r.last < spikeGap
-	if r.last = stamp; continues {
+func (p *spikes) observe(stamp, height time.Duration) {
+	continues := p.n > 0 && stamp-p.last < spikeGap
+	if p.last = stamp; continues {
 		return
 	}
 	s := spike{stamp: stamp, height: height}
-	for i, second := range r.spikes[:r.n] {
-		for _, first := range r.spikes[i+1 : r.n] {
+	for i, second := range p.recent[:p.n] {
+		for _, first := range p.recent[i+1 : p.n] {
 			beat := stamp - second.stamp
 			if s.nextHeight == 0 && (second.stamp-first.stamp-beat).Abs() < punctuality {
 				s.next, s.nextHeight = stamp+(stamp-first.stamp)/2, min(first.height, second.height, height)
 			}
 		}
 	}
-	copy(r.spikes[1:], r.spikes[:])
-	r.spikes[0], r.n = s, min(r.n+1, len(r.spikes))
+	copy(p.recent[1:], p.recent[:])
+	p.recent[0], p.n = s, min(p.n+1, len(p.recent))
 }
 
 // expected returns the height to have reached by a server time, so as to meet
 // the spikes foretold with no noticeable change of speed; 0 if none is near.
-func (r *rhythm) expected(present, covered, price time.Duration) (height time.Duration) {
-	for _, s := range r.spikes[:r.n] {
+func (p *spikes) expected(present, covered, price time.Duration) (height time.Duration) {
+	for _, s := range p.recent[:p.n] {
 		if s.nextHeight == 0 || present > s.next+punctuality {
 			continue
 		}
@@ -56,4 +56,11 @@ func (r *rhythm) expected(present, covered, price time.Duration) (height time.Du
 		height = max(height, top-scale(max(0, s.next-punctuality-present), warp))
 	}
 	return height
+}
+
+// forget drops the spikes that began after a server time.
+func (p *spikes) forget(after time.Duration) {
+	for p.n > 0 && p.recent[0].stamp > after {
+		p.n = copy(p.recent[:], p.recent[1:p.n])
+	}
 }

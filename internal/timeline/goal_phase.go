@@ -9,8 +9,10 @@ const (
 	phaseMargin = 100 * time.Microsecond
 	// sweep is the longest that the phase may take to slide through a frame.
 	// Where it stands still, the saving would be a lasting accident of latency,
-	// and links alike in all else would get unequal lag.
+	// and steady links alike in all else would get unequal lag.
 	sweep = 30 * time.Second
+	// slowestFrame is a little under 30 Hz. Slower frames are not paced by a display.
+	slowestFrame = 35 * time.Millisecond
 )
 
 // phase finds delay that no frame would use. A snapshot is needed only when a
@@ -23,9 +25,13 @@ type phase struct {
 	n       int
 }
 
-// observe takes a frame's time and newest stamp, and the age that is worth covering.
-func (p *phase) observe(latest arrival, period, age time.Duration) {
-	if period <= 0 || p.n > 0 && p.samples[(p.n-1)%len(p.samples)].stamp == latest.stamp {
+// observe takes a frame's time and newest stamp, the age that is worth covering, and the link's jitter.
+func (p *phase) observe(latest arrival, period, age, jitter time.Duration) {
+	if period <= 0 || period > slowestFrame {
+		p.saving = 0
+		return
+	}
+	if p.n > 0 && p.samples[(p.n-1)%len(p.samples)].stamp == latest.stamp {
 		return
 	}
 	p.samples[p.n%len(p.samples)] = latest
@@ -45,7 +51,8 @@ func (p *phase) observe(latest arrival, period, age time.Duration) {
 			travel = max(travel, slide.Abs())
 		}
 	}
-	p.saving = max(0, min(spare-phaseMargin, scale(travel, float64(sweep/lookAhead))))
+	most := max(scale(travel, float64(sweep/lookAhead)), jitter-steadyJitter)
+	p.saving = max(0, min(spare-phaseMargin, most))
 }
 
 func modulo(d, period time.Duration) time.Duration { return (d%period + period) % period }

@@ -17,13 +17,12 @@ const (
 	recovery = time.Second
 	// farBehind is a distance from the goal that would take ten seconds to ease away.
 	farBehind = 500 * time.Millisecond
-	// A frame is the game's own hitch if it is this long, and hitchRatio times the usual.
-	minHitch   = 40 * time.Millisecond
-	hitchRatio = 2.5
 )
 
-// course is what the playhead steers by. An age is local time less the view.
+// course is what the playhead steers by in one frame. An age is now less the view.
 type course struct {
+	now, step, period time.Duration // the frame clock, in scaled time
+
 	goal   time.Duration // the age to ease towards
 	most   time.Duration // the greatest age to keep after a stall,
 	least  time.Duration // unless the link now needs this one
@@ -38,12 +37,12 @@ type course struct {
 // only what would take too long to drain.
 type playhead struct {
 	started  bool
-	now      time.Duration // of the last frame
+	hurry    bool // in the next frame, skip to the goal if it is ahead
+	wait     bool // and hold for it if it is behind
 	position time.Duration
-	floor    time.Duration // shown until the position reaches it
+	floor    time.Duration // shown until the position reaches it, for the view never goes back
 	unheld   time.Duration // where the position would be but for the present stall
-	frame    time.Duration // length of the last frame
-	period   time.Duration // usual length of a frame; 0 until known
+	speed    float64       // in the last frame
 
 	stalled     bool
 	recovering  time.Duration // time left
@@ -53,37 +52,40 @@ type playhead struct {
 
 func (p *playhead) view() time.Duration { return max(p.position, p.floor) }
 
-func (p *playhead) advance(now time.Duration, c course, stats *Stats) {
+func (p *playhead) advance(c course, n *counts) {
 	if !p.started {
-		p.started, p.now, p.position, stats.Speed = true, now, min(now-c.goal, c.limit), 1
-		p.unheld = p.position
+		at := min(c.now-c.goal, c.limit)
+		*p = playhead{started: true, position: at, unheld: at, floor: p.floor, speed: 1}
 		return
 	}
-	dt, from := now-p.now, p.view()
-	p.timeFrame(dt, stats)
-	age := p.skip(p.now-p.position, now, c, stats)
-	wanted := now - age - p.ease(age, dt, c)
+	from := p.view()
+	age := c.now - (p.position + c.step)
+	if p.wait {
+		age = max(age, c.goal)
+	}
+	age = p.skip(age, c, n)
+	p.hurry, p.wait = false, false
+	wanted := c.now - age - ease(age, c)
 	next := min(wanted, c.limit)
 
-	stalled := next < wanted && next-p.position < dt-dt/20
+	stalled := next < wanted && next-p.position < c.step-c.step/20
 	if stalled && p.stalled {
-		p.unheld += dt
+		p.unheld += c.step
 	} else {
 		p.unheld = wanted
 	}
 	if stalled && !p.stalled {
 		p.beforeStall, p.skipped = age, false
 	}
-	if p.recovering = max(0, p.recovering-dt); stalled {
+	if p.recovering = max(0, p.recovering-c.step); stalled {
 		p.recovering = recovery
 	}
-	p.now, p.position, p.stalled = now, next, stalled
-	stats.Speed = float64(p.view()-from) / float64(dt)
+	p.floor, p.position, p.stalled = from, next, stalled
+	p.speed = float64(p.view()-from) / float64(max(c.step, 1))
 }
 
-// skip returns the age to go on from. A backlog that comes in over several
-// frames is skipped as it comes, which counts once.
-func (p *playhead) skip(age, now time.Duration, c course, stats *Stats) time.Duration {
+// skip returns the age to go on from.
+func (p *playhead) skip(age time.Duration, c course, n *counts) time.Duration {
 	to := age
 	if p.recovering > 0 {
 		to = min(max(p.beforeStall, c.least)+c.keep, max(c.most, c.least))
@@ -93,42 +95,38 @@ func (p *playhead) skip(age, now time.Duration, c course, stats *Stats) time.Dur
 	if needed := max(c.goal, c.least); age > needed+farBehind {
 		to = min(to, needed+c.keep)
 	}
-	if to = max(to, now-c.limit); to >= age {
+	if p.hurry {
+		to, p.beforeStall = min(to, c.goal), c.goal
+	}
+	if to = max(to, c.now-c.limit); to >= age {
 		return age
 	}
+	p.countSkip(c, n)
+	return to
+}
+
+// countSkip counts a backlog once, though it is skipped over several frames as it comes.
+func (p *playhead) countSkip(c course, n *counts) {
 	if !p.skipped {
-		stats.Skips++
+		n[Skips]++
 	}
 	if p.recovering == 0 {
 		p.beforeStall = c.goal
 	}
 	p.skipped, p.recovering = true, recovery
-	return to
 }
 
 // ease returns the change of age over a frame.
-func (p *playhead) ease(age, dt time.Duration, c course) time.Duration {
-	off, most := c.goal-age, scale(dt, warp)
-	if c.brake && dt < 2*p.period {
+func ease(age time.Duration, c course) time.Duration {
+	off, most := c.goal-age, scale(c.step, warp)
+	if c.brake && c.step < 2*c.period {
 		return min(most, max(c.most-age, 0))
 	}
 	// The phase moves the goal by up to a frame, which is no reason to hurry.
-	if spare := off + c.saved; c.steady && spare > -steadyJitter && spare < p.period+steadyJitter {
-		most = scale(dt, gentleWarp)
+	if spare := off + c.saved; c.steady && spare > -steadyJitter && spare < c.period+steadyJitter {
+		most = scale(c.step, gentleWarp)
 	}
 	// The microsecond lets the approach end.
-	most = min(most, scale(off.Abs(), float64(dt)/float64(settling))+time.Microsecond)
+	most = min(most, scale(off.Abs(), float64(c.step)/float64(settling))+time.Microsecond)
 	return min(max(off, -most), most)
-}
-
-// timeFrame tracks the frame period, and counts a run of long frames as one hitch.
-func (p *playhead) timeFrame(dt time.Duration, stats *Stats) {
-	if p.period == 0 {
-		p.period = dt
-	}
-	if dt > max(minHitch, scale(max(p.period, p.frame), hitchRatio)) {
-		stats.StallsHitch++
-	}
-	p.frame = dt
-	p.period += min(dt-p.period, p.period/4) / 16
 }

@@ -21,14 +21,28 @@ type Outlook struct {
 	Delay    time.Duration // the adaptive goal without an override, before any bounds
 	Lateness time.Duration // of a typical snapshot, beyond the quickest
 	Interval time.Duration // the longest routine gap between stamps; 0 until known
+	Still    bool          // the server is paused or idle, so there is no motion to guess at
 }
 
 // Outlook describes the link at a local time. It means nothing while the timeline is empty.
 func (t *Timeline) Outlook(now time.Duration) Outlook {
 	return Outlook{
-		Present:  now - t.clock.base,
-		Delay:    t.adaptive.goal() - t.clock.base,
-		Lateness: t.clock.typical - t.clock.base,
+		Present:  t.server.present(now),
+		Delay:    t.goal.age() - t.server.base,
+		Lateness: t.server.typical - t.server.base,
 		Interval: t.history.usual,
+		Still:    t.server.paused(t.server.scaled(now)) || t.idle(now),
 	}
+}
+
+// Target is the delay that the policy or the override asks for, within the bounds.
+func (t *Timeline) Target() time.Duration {
+	target := t.goal.age() - t.server.base
+	switch {
+	case t.policy != nil:
+		target = t.policy.Delay()
+	case t.override.On:
+		target = t.override.Delay
+	}
+	return min(max(target, t.config.MinDelay), t.config.MaxDelay)
 }

@@ -1,0 +1,107 @@
+package timeline
+
+import (
+	"math"
+	"time"
+)
+
+// maxLead is how far the playhead may be past the present before it holds.
+const maxLead = 50 * time.Millisecond
+
+// Frame is where the playhead stands in one frame.
+type Frame struct {
+	Now  time.Duration // local time, by the frame clock
+	Pace float64       // of the server's clock
+
+	// The rest is zero until a stamp has arrived.
+	Playing bool
+	View    time.Duration // the server time to draw; it goes back only after Restarted or Reset
+	Delay   time.Duration // how far that is behind the present
+	Speed   float64       // of the playhead, as a share of the server's pace
+
+	// Settled is the view, less what is only guessed.
+	Settled time.Duration
+	// Starved is how long no new stamp has come for, if the playhead has used them all up.
+	Starved time.Duration
+	// Admitted says that an Early stamp has just been accepted, because its time has come.
+	Admitted bool
+}
+
+// Advance starts a frame, whose Render was called at a local time.
+func (t *Timeline) Advance(local time.Duration) Frame {
+	t.freeze.awake(local, &t.frames)
+	t.freeze.lastFrame = local
+	ticked := t.frames.tick(local)
+	f := Frame{Now: t.frames.now, Pace: t.Pace()}
+	if t.Empty() {
+		return f
+	}
+	if a, ok := t.gate.overtaken(t.Newest(), t.server.present(local)); ok {
+		t.acceptUntimed(arrival{a.stamp, t.server.scaled(local)})
+		f.Admitted = true
+	}
+	if p := &t.playhead; ticked || !p.started {
+		if t.frames.hitched && p.started {
+			t.counts[StallsHitch]++
+		}
+		p.advance(t.course(), &t.counts)
+		t.blameStall(local)
+	}
+
+	f.Playing, f.View, f.Speed = true, t.playhead.view(), t.playhead.speed
+	f.Delay, f.Settled = t.server.present(f.Now)-f.View, f.View
+	if t.override.On {
+		f.Settled = min(f.View, t.Newest())
+	}
+	if f.View >= t.Newest() {
+		f.Starved = local - t.server.local(t.history.last().at)
+	}
+	t.frame = f
+	return f
+}
+
+// Frame returns the last frame, unless the timeline has begun again since.
+func (t *Timeline) Frame() Frame { return t.frame }
+
+// blameStall counts a stall once, unless the game's own freeze or a pause is its cause.
+func (t *Timeline) blameStall(local time.Duration) {
+	switch {
+	case !t.playhead.stalled:
+		t.blamed = false
+	case !t.blamed && !t.frozenOut(local) && t.server.repeats == 0:
+		t.blamed = true
+		t.history.blameLoss(&t.counts)
+	}
+}
+
+// course brings the goal up to date, and gathers what the playhead steers by.
+func (t *Timeline) course() course {
+	server := &t.server
+	c := course{now: server.scaled(t.frames.now), step: scale(t.frames.step, server.pace), period: scale(t.frames.period, server.pace)}
+	t.goal.frame(c.now, t.Newest(), c.period, server.jitter)
+
+	c.goal, c.most = server.base+t.Target(), server.base+t.config.MaxDelay
+	c.least = t.history.last().transit() + t.history.usual
+	c.keep = 5 * min(t.config.Price, maxKept/5) // draining x costs 10x², and skipping it 100x × price
+	c.limit = min(t.Newest()+t.overrun(), max(t.Newest(), c.now-server.base+maxLead))
+	c.steady = server.jitter < steadyJitter
+	switch {
+	case t.policy != nil:
+	case t.override.On:
+		c.least, c.steady = c.least-t.override.Overrun, false
+	case t.goal.age() >= c.goal:
+		c.saved, c.steady = t.goal.phase.saving, c.steady && !t.goal.raised()
+		// An overdue snapshot foretells a stall, and slowing down for it is free.
+		c.brake = t.history.usual > 0 && c.now > t.overdueAt() && !t.config.SilentWhenIdle
+	}
+	if t.config.SilentWhenIdle && server.repeats < pauseRepeats {
+		c.limit = math.MaxInt64 / 2 // each stream holds by itself
+		if t.history.idleBy(t.playhead.view()) {
+			t.idleUntil = max(t.idleUntil, t.Newest()+t.history.usual/2)
+		}
+	}
+	return c
+}
+
+// overrun is how far past the newest stamp the picture may move.
+func (t *Timeline) overrun() time.Duration { return max(t.config.Overrun, t.override.Overrun) }
