@@ -1,30 +1,66 @@
 package netclient
 
-import "math"
+import (
+	"math"
 
-// picture is what a stream needs to draw curves and guesses.
+	"github.com/netlerp/netlerp/internal/playback"
+)
+
+// picture is how a stream is drawn. It changes under the client's lock, on the game's goroutine.
 type picture[S any] struct {
-	read func(s *S) (x, y float64) // nil without a position
-	off  bool
+	position *playback.Position[S] // nil if the game has given none
+	off      bool
+	blends   bool // the stream has a blend function
 }
 
-// SetPosition tells a stream where its state keeps a position.
+func (p *picture[S]) active() bool { return p.position != nil && !p.off }
+
+// SetPosition tells a stream where its state keeps a position:
+//
+//	netclient.SetPosition(ships, func(s *Ship) (x, y *float64) { return &s.Pos.X, &s.Pos.Y })
+//
+// The position is then drawn on curves through the snapshots, and guessed past
+// the newest. Each snapshot grades those guesses, and the client draws as near
+// the present as they allow, by [Config.Price] and within [Config.MaxGuess].
+// The blend function still draws the other fields. A server that rewinds the
+// stream needs netserver.SetPosition.
+//
+// position must only return the addresses of two fields that s itself holds,
+// not ones behind a pointer. Nil takes the position away. Call SetPosition on
+// the game's goroutine.
+//
+// A client has one playhead, so it guesses only while each of its streams that
+// blends has a position.
 func SetPosition[S any, F ~float32 | ~float64](s *Stream[S], position func(s *S) (x, y *F)) {
-	s.picture.read = func(state *S) (float64, float64) {
-		x, y := position(state)
-		return float64(*x), float64(*y)
+	s.changePicture(func(p *picture[S]) { p.position = playback.NewPosition(position) })
+}
+
+// UsePosition switches off, or on again, what [SetPosition] began, so that a
+// player can compare. A rewinding server learns of it from the [View]. Call it
+// on the game's goroutine.
+func (s *Stream[S]) UsePosition(on bool) {
+	s.changePicture(func(p *picture[S]) { p.off = !on })
+}
+
+func (s *Stream[S]) changePicture(change func(*picture[S])) {
+	s.client.lock()
+	defer s.client.mu.Unlock()
+	p := &s.picture
+	before := *p
+	switch change(p); {
+	case *p == before:
+	case p.active():
+		s.queue.SetPosition(p.position)
+	case before.active():
+		s.queue.SetPosition(nil)
 	}
 }
-
-// UsePosition switches curves and guesses off or on, in play.
-func (s *Stream[S]) UsePosition(on bool) { s.picture.off = !on }
 
 // distance is how far apart two states are, or false if the stream has no position.
 func (s *Stream[S]) distance(a, b S) (float64, bool) {
-	if s.picture.read == nil {
+	if s.picture.position == nil {
 		return 0, false
 	}
-	ax, ay := s.picture.read(&a)
-	bx, by := s.picture.read(&b)
-	return math.Hypot(bx-ax, by-ay), true
+	from, to := s.picture.position.Get(&a), s.picture.position.Get(&b)
+	return math.Hypot(to.X-from.X, to.Y-from.Y), true
 }

@@ -3,6 +3,7 @@ package netclient
 import (
 	"time"
 
+	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/playback"
 )
 
@@ -28,10 +29,11 @@ type Stream[S any] struct {
 func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 	c.lock()
 	defer c.mu.Unlock()
-	s := &Stream[S]{client: c, blend: playback.Blender(blend)}
+	s := &Stream[S]{client: c, blend: playback.Blender(blend), picture: picture[S]{blends: blend != nil}}
 	s.queue = playback.NewQueue(playback.Config[S]{
 		Blend: blend, ReturnHalfLife: c.config.ReturnHalfLife,
 		MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag,
+		MaxGuess: motion.MaxGuess(c.config.MaxGuess),
 	})
 	c.streams = append(c.streams, s)
 	return s
@@ -47,7 +49,7 @@ func (s *Stream[S]) Playback() *playback.Queue[S] { return s.queue }
 // View returns what the last frame drew of this stream, or zero if nothing.
 func (s *Stream[S]) View() View {
 	span := s.queue.Span()
-	return View{Time: span.Time, From: span.From, To: span.To}
+	return View{Time: span.Time, From: span.From, To: span.To, Detail: span.Detail}
 }
 
 // Latest returns an entity as the newest snapshot has it, local or not, with no
@@ -66,8 +68,12 @@ func (s *Stream[S]) latest(id ID) (e Entity[S], at time.Duration, ok bool) {
 func (s *Stream[S]) SetLocal(id ID, local bool) { s.queue.SetLocal(id, local) }
 
 func (s *Stream[S]) advance(f frame) {
+	c := s.client
 	if f.playing {
-		s.queue.Advance(playback.Frame{Now: f.now, Playhead: f.view, Overrun: s.client.config.Extrapolation})
+		s.queue.Advance(playback.Frame{Now: f.now, Playhead: f.view, Overrun: s.overrun()})
+	}
+	if c.streams[len(c.streams)-1] == stream(s) {
+		c.steer()
 	}
 }
 

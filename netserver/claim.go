@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/netclient"
 )
@@ -19,10 +20,13 @@ const (
 	Clamped                  // too old or in the future: the nearest time in the window
 	BadPair                  // snapshots never sent, too old or too far apart: the time alone
 	Malformed                // the zero view, or a claim that no client makes: no rewind, the newest frame
+	// Approximate is a sound claim on curves or guesses that cannot all be redone:
+	// the right entities at the right time, but maybe off by what is left of a wrong guess.
+	Approximate
 )
 
 func (v Verdict) String() string {
-	if names := [...]string{"exact", "by time", "clamped", "bad pair", "malformed"}; int(v) < len(names) {
+	if names := [...]string{"exact", "by time", "clamped", "bad pair", "malformed", "approximate"}; int(v) < len(names) {
 		return names[v]
 	}
 	return fmt.Sprintf("Verdict(%d)", v)
@@ -30,7 +34,7 @@ func (v Verdict) String() string {
 
 // RewindStats counts a compensator's rewinds by their [Verdict].
 type RewindStats struct {
-	Exact, ByTime, Clamped, BadPair, Malformed int
+	Exact, ByTime, Clamped, BadPair, Malformed, Approximate int
 }
 
 // Stats returns the counts so far.
@@ -42,7 +46,7 @@ func (c *Compensator[S]) Stats() RewindStats { return c.stats }
 // sent is what that client was sent, and the rewind holds nothing else. It may
 // be nil if every recorded frame goes whole to every client.
 func (c *Compensator[S]) Rewind(claim netclient.View, sent *SentLog[S]) Rewind[S] {
-	bare := claim.From == 0 && claim.To == 0
+	bare := claim == netclient.View{Time: claim.Time}
 	if !timeline.ValidTime(claim.Time) || bare && claim.Time == 0 || !bare && (claim.From > claim.To || claim.From > claim.Time) {
 		c.stats.Malformed++
 		newest, _ := c.Newest()
@@ -52,7 +56,11 @@ func (c *Compensator[S]) Rewind(claim netclient.View, sent *SentLog[S]) Rewind[S
 	clamped := c.Clamp(claim.Time)
 	if !bare && clamped <= claim.Time {
 		if r, ok := c.byPair(claim, sent); ok {
-			c.stats.Exact++
+			if c.replay(&r, claim, sent); r.Verdict == Exact {
+				c.stats.Exact++
+			} else {
+				c.stats.Approximate++
+			}
 			return r
 		}
 	}
@@ -90,8 +98,21 @@ func (c *Compensator[S]) byPair(claim netclient.View, sent *SentLog[S]) (Rewind[
 		from, to = to, from
 	}
 	ok := hasFrom && hasTo && from.time >= c.oldestClaimable(sent) &&
-		claim.To-claim.From <= c.config.MaxSpan && claim.Time-claim.To <= c.config.Extrapolation
+		claim.To-claim.From <= c.config.MaxSpan && claim.Time <= c.latestClaimable(claim)
 	return Rewind[S]{Time: claim.Time, Verdict: Exact, compensator: c, current: from, other: to}, ok
+}
+
+// latestClaimable is how far a client can have drawn past the snapshots that it claims.
+func (c *Compensator[S]) latestClaimable(claim netclient.View) time.Duration {
+	if claim.Detail == (motion.Detail{}) {
+		return claim.To + c.config.Extrapolation
+	}
+	// A guess may reach the present, which is no further than the next frame or so.
+	newest, gap := c.frames[len(c.frames)-1].time, c.config.MaxSpan
+	if len(c.frames) > 1 {
+		gap = min(gap, newest-c.frames[len(c.frames)-2].time)
+	}
+	return min(claim.To+motion.MaxGuess(c.config.MaxGuess), newest+2*gap)
 }
 
 // oldestClaimable is the snapshot that a client was showing MaxRewind ago, if

@@ -28,6 +28,8 @@ type CompensatorConfig struct {
 	MaxSpan time.Duration
 	// Extrapolation is the clients' netclient.Config.Extrapolation.
 	Extrapolation time.Duration
+	// MaxGuess is the clients' netclient.Config.MaxGuess.
+	MaxGuess time.Duration
 }
 
 // Compensator remembers the recent past of one stream's entities.
@@ -36,6 +38,8 @@ type Compensator[S any] struct {
 	blend      func(a, b S, t float64) S
 	body       func(S) shape
 	teleported func(from, to S) bool
+	position   *playback.Position[S] // nil without curves and guesses
+	redrawing  *redrawing[S]
 	frames     []frame[S] // oldest first
 	spare      []netclient.Entity[S]
 	stats      RewindStats
@@ -66,6 +70,7 @@ func newCompensator[S any](blend func(a, b S, t float64) S, body func(S) shape, 
 	if err := errors.Join(
 		unit.Check("CompensatorConfig.History", config.History), unit.Check("CompensatorConfig.MaxRewind", config.MaxRewind),
 		unit.Check("CompensatorConfig.MaxSpan", config.MaxSpan), unit.Check("CompensatorConfig.Extrapolation", config.Extrapolation),
+		unit.Check("CompensatorConfig.MaxGuess", max(config.MaxGuess, 0)),
 	); err != nil {
 		return nil, fmt.Errorf("netserver: %w", err)
 	}
@@ -114,7 +119,7 @@ func (c *Compensator[S]) record(snapshot netclient.Snapshot[S]) error {
 	}
 	c.frames = append(c.frames, latest)
 	// One frame from before the history stays, to blend from.
-	for len(c.frames) > maxFrames || len(c.frames) > 1 && c.frames[1].time <= latest.time-c.config.History {
+	for len(c.frames) > maxFrames || len(c.frames) > 1 && c.frames[1].time <= latest.time-c.config.History-c.extraHistory() {
 		c.drop(0)
 	}
 	return nil

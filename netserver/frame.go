@@ -51,11 +51,6 @@ func (f *frame[S]) find(id netclient.ID, hint int) (e *netclient.Entity[S], next
 	return &f.entities[hint], hint + 1
 }
 
-// sample is e, one of the frame's entities, as its buffer takes it.
-func (f *frame[S]) sample(e *netclient.Entity[S]) components.Sample[S] {
-	return components.Sample[S]{Time: f.time, Teleports: e.Teleports, State: e.State}
-}
-
 // upTo counts the frames at or before t.
 func (c *Compensator[S]) upTo(t time.Duration) int {
 	return sort.Search(len(c.frames), func(i int) bool { return c.frames[i].time > t })
@@ -66,6 +61,11 @@ type sentFrame[S any] struct {
 	frame[S]
 	log      *SentLog[S]   // nil if it was sent them all
 	listedAt time.Duration // the snapshot in the log that says which
+}
+
+// sample is e, one of the frame's entities, as the client's buffer took it.
+func (f *sentFrame[S]) sample(e *netclient.Entity[S]) components.Sample[S] {
+	return components.Sample[S]{Time: f.time, Teleports: e.Teleports, State: f.log.decoded(f.listedAt, e.ID, e.State)}
 }
 
 func (f *sentFrame[S]) shows(id netclient.ID) bool { return f.log == nil || f.log.has(f.listedAt, id) }

@@ -44,12 +44,31 @@ type duel struct {
 	extrapolation time.Duration
 	every         int  // of the ticks recorded, which are sent
 	timeOnly      bool // the client claims a bare time
+	eased         bool // it eases back from a plain extrapolation
+
+	position func(*rig.Body) (x, y *float64) // nil for straight blending
+	maxGuess time.Duration
+	delay    time.Duration // 0 for the adaptive one
+	toggle   bool          // the client switches its position off and on
+	rule     bool          // teleports are found by distance
+	cheat    func(*netclient.View)
 }
 
 // play calls judge for each frame, with what was drawn and what the server makes of its claim.
 func (d duel) play(t testkit.T, judge func(drawn map[netclient.ID]rig.Body, rewind netserver.Rewind[rig.Body])) {
-	r := rig.New(t, 0, netclient.Config{Extrapolation: d.extrapolation, ReturnHalfLife: -1})
-	c := newCompensator(t, netserver.CompensatorConfig{History: 4 * time.Second, MaxSpan: 2 * time.Second, Extrapolation: d.extrapolation})
+	config := netclient.Config{Extrapolation: d.extrapolation, MaxGuess: d.maxGuess}
+	if !d.eased {
+		config.ReturnHalfLife = -1
+	}
+	r := rig.New(t, d.delay, config)
+	c := newCompensator(t, netserver.CompensatorConfig{History: 4 * time.Second, MaxSpan: 2 * time.Second, Extrapolation: d.extrapolation, MaxGuess: d.maxGuess})
+	netclient.SetPosition(r.Stream, d.position)
+	netserver.SetPosition(c, d.position)
+	if d.rule {
+		far := func(from, to rig.Body) bool { return math.Abs(to.Y-from.Y) > 300 }
+		r.Stream.SetTeleportRule(far)
+		c.SetTeleportRule(far)
+	}
 	link, err := netsim.NewLink[rig.Snapshot](d.link, d.seed)
 	testkit.Must(t, err)
 	var sent netserver.SentLog[rig.Body]
@@ -71,10 +90,14 @@ func (d duel) play(t testkit.T, judge func(drawn map[netclient.ID]rig.Body, rewi
 		r.Deliver(arrival, s)
 	}
 	for now := range rig.Every(7*ms, 0, length) {
+		r.Stream.UsePosition(!d.toggle || now/time.Second != 2)
 		r.Frame(now)
 		drawn, claim := maps.Collect(r.Store.All()), r.Stream.View()
 		if d.timeOnly {
 			claim = netclient.View{Time: claim.Time}
+		}
+		if d.cheat != nil {
+			d.cheat(&claim)
 		}
 		if claim.Time > 0 {
 			r.Schedule(now+rig.Latency, func() { judge(drawn, c.Rewind(claim, &sent)) })
@@ -82,40 +105,57 @@ func (d duel) play(t testkit.T, judge func(drawn map[netclient.ID]rig.Body, rewi
 	}
 }
 
-// mismatches counts the frames that the server does not reproduce to 1e-9.
-func (d duel) mismatches(t testkit.T) (wrong int) {
-	frames := 0
+// outcome counts a duel's frames.
+type outcome struct {
+	frames, exact int
+	wrong         int // the server does not reproduce them to 1e-9
+	overclaimed   int // wrong, and yet called exact
+}
+
+func (d duel) judge(t testkit.T) (o outcome) {
 	d.play(t, func(drawn map[netclient.ID]rig.Body, rewind netserver.Rewind[rig.Body]) {
 		rewound := map[netclient.ID]rig.Body{}
 		for e := range rewind.All() {
 			rewound[e.ID] = e.State
 		}
-		if frames++; !maps.EqualFunc(drawn, rewound, func(a, b rig.Body) bool { return math.Hypot(a.X-b.X, a.Y-b.Y) <= 1e-9 }) {
-			wrong++
+		same := maps.EqualFunc(drawn, rewound, func(a, b rig.Body) bool { return math.Hypot(a.X-b.X, a.Y-b.Y) <= 1e-9 })
+		if o.frames++; !same {
+			o.wrong++
+		}
+		if rewind.Verdict == netserver.Exact {
+			if o.exact++; !same {
+				o.overclaimed++
+			}
 		}
 	})
-	if frames < 400 {
-		t.Fatalf("only %d frames were judged", frames)
+	if o.frames < 400 {
+		t.Fatalf("only %d frames were judged", o.frames)
 	}
-	return wrong
+	return o
+}
+
+func (d duel) mismatches(t testkit.T) int { return d.judge(t).wrong }
+
+// anyDuel draws a link, and how often the server sends.
+func anyDuel(t *rapid.T) duel {
+	millis := func(most int, label string) time.Duration {
+		return time.Duration(rapid.IntRange(0, most).Draw(t, label)) * ms
+	}
+	share := func(label string) float64 { return float64(rapid.IntRange(0, 25).Draw(t, label)) / 100 }
+	return duel{
+		link: netsim.Profile{
+			Latency: millis(150, "latency"), Jitter: millis(100, "jitter"), Loss: share("loss"),
+			Reorder: share("reorder"), Duplicate: share("duplicate"), StallEvery: 2 * time.Second, Stall: ms + millis(400, "stall"),
+		},
+		seed:          rapid.Uint64().Draw(t, "seed"),
+		extrapolation: rapid.SampledFrom([]time.Duration{0, 100 * ms}).Draw(t, "extrapolation"),
+		every:         rapid.IntRange(1, 3).Draw(t, "every"),
+	}
 }
 
 func TestTheRewindEqualsThePictureOnAnyLink(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
-		millis := func(most int, label string) time.Duration {
-			return time.Duration(rapid.IntRange(0, most).Draw(t, label)) * ms
-		}
-		share := func(label string) float64 { return float64(rapid.IntRange(0, 25).Draw(t, label)) / 100 }
-		d := duel{
-			link: netsim.Profile{
-				Latency: millis(150, "latency"), Jitter: millis(100, "jitter"), Loss: share("loss"),
-				Reorder: share("reorder"), Duplicate: share("duplicate"), StallEvery: 2 * time.Second, Stall: ms + millis(400, "stall"),
-			},
-			seed:          rapid.Uint64().Draw(t, "seed"),
-			extrapolation: rapid.SampledFrom([]time.Duration{0, 100 * ms}).Draw(t, "extrapolation"),
-			every:         rapid.IntRange(1, 3).Draw(t, "every"),
-		}
-		testkit.Equal(t, "mismatches", d.mismatches(t), 0)
+		testkit.Equal(t, "mismatches", anyDuel(t).mismatches(t), 0)
 	})
 }
 

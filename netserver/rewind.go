@@ -22,6 +22,7 @@ type Rewind[S any] struct {
 	compensator *Compensator[S]
 	current     sentFrame[S] // at or before Time: it says who exists
 	other       sentFrame[S] // the next one or, to extrapolate from, the one before
+	replay      replay
 }
 
 // At returns one entity, or false if it was not there.
@@ -43,8 +44,11 @@ func (r *Rewind[S]) each(except []netclient.ID, yield func(netclient.Entity[S]) 
 	hint := 0
 	for i := range r.current.entities {
 		e := &r.current.entities[i]
+		if !r.current.shows(e.ID) || slices.Contains(except, e.ID) {
+			continue
+		}
 		var drawn netclient.Entity[S]
-		if drawn, hint = r.draw(e, hint); r.current.shows(e.ID) && !slices.Contains(except, e.ID) && !yield(drawn) {
+		if drawn, hint = r.draw(e, hint); !yield(drawn) {
 			return
 		}
 	}
@@ -53,6 +57,11 @@ func (r *Rewind[S]) each(except []netclient.ID, yield func(netclient.Entity[S]) 
 // draw does what the client did, by the same code. It takes and returns a hint for find.
 func (r *Rewind[S]) draw(e *netclient.Entity[S], hint int) (netclient.Entity[S], int) {
 	drawn, c := *e, r.compensator
+	if r.replay.count > 0 {
+		drawn.State = r.redraw(e)
+		return drawn, hint
+	}
+	drawn.State = r.current.sample(e).State
 	other, hint := r.other.find(e.ID, hint)
 	if other == nil || other.Life != e.Life || !r.other.shows(e.ID) {
 		return drawn, hint

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/motion"
 )
 
 // replayLimit is how far back a frame looks for entities that came and went
@@ -20,7 +21,10 @@ type Frame struct {
 
 // Span is the server time drawn, and the two snapshots used. From and To are
 // both zero if the picture is not a function of two snapshots.
-type Span struct{ Time, From, To time.Duration }
+type Span struct {
+	Time, From, To time.Duration
+	Detail         motion.Detail // zero without a position
+}
 
 // playhead is where one stream is drawn.
 type playhead struct {
@@ -58,8 +62,12 @@ func (q *Queue[S]) Advance(f Frame) {
 	}
 	p := &q.playhead
 	previous := p.view
-	p.view = p.lag.follow(f.Playhead, f.Now-p.now, p.gaps.usual, q.stamps.newest()+f.Overrun, streamWarp)
-	p.now = f.Now
+	// The overrun shrinks when guessing is switched off, which must not turn the view back.
+	p.view = max(previous, p.lag.follow(f.Playhead, f.Now-p.now, p.gaps.usual, q.stamps.newest()+f.Overrun, streamWarp))
+	p.now, q.picture.at = f.Now, motion.Tick(p.view)
+	if previous != -never {
+		q.picture.at = motion.Tick(previous)
+	}
 
 	needed := min(max(previous, p.view-replayLimit), p.view-q.lookBack())
 	q.dropOldest(max(0, min(q.stamps.upTo(needed)-1, q.stamps.upTo(p.view)-components.Capacity)))
@@ -86,11 +94,13 @@ func (q *Queue[S]) span() Span {
 	current := q.stamps[n-1].time
 	switch {
 	case view > current && n < len(q.stamps):
-		return Span{view, current, q.stamps[n].time}
+		return Span{Time: view, From: current, To: q.stamps[n].time}
 	case view > current && n > 1:
-		return Span{view, q.stamps[n-2].time, current}
+		return Span{Time: view, From: q.stamps[n-2].time, To: current}
+	case q.config.Position != nil:
+		return Span{Time: view, From: current, To: current}
 	}
-	return Span{current, current, current}
+	return Span{Time: current, From: current, To: current}
 }
 
 // Span returns what the last frame drew, or zero if nothing.
@@ -124,4 +134,11 @@ func (q *Queue[S]) countAt(t time.Duration) (n int) {
 		}
 	}
 	return n
+}
+
+// Started reports whether a snapshot has come.
+func (q *Queue[S]) Started() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.stamps) > 0
 }

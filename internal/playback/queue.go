@@ -19,6 +19,9 @@ type Config[S any] struct {
 	Ordered    bool                  // snapshots come in order, so a second full one of the newest time replaces the first
 	Coasting   bool                  // an entity keeps moving between its last sample and its removal
 	Teleported func(from, to S) bool // may be nil
+
+	Position *Position[S]  // nil without curves and guesses; see [Queue.SetPosition]
+	MaxGuess time.Duration // how far past its last sample a position may be drawn
 }
 
 // Queue holds the snapshots of one stream, by entity. It is safe for concurrent use.
@@ -42,6 +45,7 @@ type Queue[S any] struct {
 
 	playhead    playhead
 	predictions predictions[S]
+	picture     picture[S]
 
 	// What readers compare, to know what they have missed:
 	epoch          int           // counts the calls of Clear
@@ -75,6 +79,7 @@ func (q *Queue[S]) Clear() {
 	q.epoch++
 	q.stamps, q.horizon, q.served, q.lastLifeChange, q.alive = q.stamps[:0], -never, -never, -never, 0
 	q.playhead = playhead{view: -never}
+	q.picture.restart()
 	for _, k := range q.tracks {
 		if k.clear(&q.spare); !k.control.local() {
 			k.control = remote[S]()

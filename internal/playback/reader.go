@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/motion"
 )
 
 // Reader follows a queue for one store or world. It belongs to the game's goroutine.
@@ -20,6 +21,10 @@ type Reader[S any] struct {
 	played  position // at the last frame
 	waiting bool     // some samples had no room in the rings
 	sampler sampler[S]
+
+	paths      []*path // every one made, in use or not
+	generation int     // of the picture that they belong to
+	pathless   bool    // some cursors may need one
 }
 
 // cursor is a reader's place in one life of one entity.
@@ -30,7 +35,8 @@ type cursor[S any] struct {
 	seen     time.Duration // a server time within the life
 	appended time.Duration // of the newest sample in the ring
 	revision int           // the queue's version when the ring was last filled afresh
-	motion   motion[S]
+	path     *path         // nil without a position
+	motion   drawing[S]
 }
 
 // owns reports whether an entry, of seen or later, belongs to the cursor's life.
@@ -82,6 +88,9 @@ func (r *Reader[S]) Restart() { r.sampled = position{} }
 func (r *Reader[S]) Samples() *Changes[S] {
 	r.queue.mu.Lock()
 	defer r.queue.mu.Unlock()
+	if q := r.queue; q.playhead.view != -never {
+		q.picture.at = motion.Tick(q.playhead.view)
+	}
 	r.sampleIfDue(r.begin())
 	return &r.changes
 }
@@ -93,7 +102,7 @@ func (r *Reader[S]) Frame() *Changes[S] {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	now := r.begin()
-	r.sampler.begin(q)
+	r.sampler.begin(q, now.version != r.played.version)
 	if q.config.Sparse {
 		r.followTurns()
 	}
@@ -103,8 +112,11 @@ func (r *Reader[S]) Frame() *Changes[S] {
 	}
 	r.played = now
 	// A snapshot may have come since Advance, and is in this picture.
-	if q.playhead.span = q.span(); r.sampler.coasting {
+	if q.playhead.span = q.span(); r.sampler.coasting || r.sampler.easing() {
 		q.playhead.span = Span{Time: q.playhead.view}
+	}
+	if q.config.Position != nil {
+		r.finishPaths()
 	}
 	return &r.changes
 }
@@ -114,7 +126,7 @@ func (r *Reader[S]) sampleIfDue(now position) {
 	q := r.queue
 	if now.version != r.sampled.version || now.current != r.sampled.current && r.waiting || q.config.Sparse {
 		r.readSamples()
-		r.waiting = len(q.stamps)-q.stamps.upTo(now.current) > ahead || now.current == -never
+		r.waiting = len(q.stamps)-q.stamps.upTo(now.current) > q.ahead() || now.current == -never
 	}
 	r.sampled = now
 }
@@ -131,7 +143,9 @@ func (r *Reader[S]) begin() position {
 	if c.Restarted {
 		clear(r.cursors)
 		r.cursors, r.played, r.sampler = r.cursors[:0], position{current: -never}, sampler[S]{}
+		r.queue.picture.restart()
 	}
+	r.pathless = r.followPosition() || r.pathless
 	return now
 }
 

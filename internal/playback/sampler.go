@@ -34,6 +34,8 @@ type sampler[S any] struct {
 	blend    func(a, b S, t float64) S
 	halfLife time.Duration
 	sparse   bool
+	position *Position[S]
+	state    S // scratch, for a pointer that the game's function is given would escape
 
 	now, previousNow time.Duration // local time
 	view             time.Duration
@@ -42,10 +44,12 @@ type sampler[S any] struct {
 	starved   bool // the view is past the newest snapshot
 	coasting  bool // some entity is past its last sample
 	unsettled bool // some entity was extrapolated or easing in the last frame
+
+	returned ease.Offset[struct{}] // as long-lived as the last offset that an entity can have started
 }
 
-// motion is how one entity is drawn, where that takes more than its ring.
-type motion[S any] struct {
+// drawing is how one entity is drawn, where that takes more than its ring.
+type drawing[S any] struct {
 	lag      lag
 	coasting bool
 	news     bool // the ring has changed since the last frame
@@ -54,42 +58,49 @@ type motion[S any] struct {
 	teleports    uint8
 	extrapolated bool
 	offset       ease.Offset[S]
-	handover     *handover[S] // the last one taken
-	handingOver  bool
 }
 
-func (m *motion[S]) takeOver(h *handover[S]) {
-	if h != m.handover {
-		m.handover, m.handingOver = h, h != nil
-	}
-}
-
-func (s *sampler[S]) begin(q *Queue[S]) {
+func (s *sampler[S]) begin(q *Queue[S], news bool) {
 	p := &q.playhead
 	if s.blend == nil {
 		s.blend = Blender(q.config.Blend)
 	}
-	s.halfLife, s.sparse = q.config.ReturnHalfLife, q.config.Sparse
+	s.halfLife, s.sparse, s.position = q.config.ReturnHalfLife, q.config.Sparse, q.config.Position
+	if s.starved && news {
+		s.returned = ease.Start(struct{}{}, struct{}{}, s.now, s.halfLife)
+	}
 	s.step = max(0, min(p.view-s.view, p.now-s.now))
 	s.previousNow, s.now, s.view = s.now, p.now, p.view
 	s.starved = p.view > q.stamps.newest()
 }
 
+// easing reports whether entities may be on their way back from a plain
+// extrapolation, which no two snapshots can reproduce.
+func (s *sampler[S]) easing() bool { return s.position == nil && s.returned.Active(s.now) }
+
 // Plain returns the frame's view time and blend function, and reports whether
 // each entity is simply its buffer at that time. If not, call [Reader.Sample] for each.
 func (r *Reader[S]) Plain() (view time.Duration, blend func(a, b S, t float64) S, plain bool) {
 	s := &r.sampler
-	plain = !s.starved && !s.sparse && !s.coasting && !s.unsettled
+	plain = !s.starved && !s.sparse && !s.coasting && !s.unsettled && s.position == nil
 	s.unsettled = false
 	return s.view, s.blend, plain
 }
 
 // View is the server time at which an entity is drawn.
 func (r *Reader[S]) View(id ID) time.Duration {
-	if i := sort.Search(len(r.cursors), func(i int) bool { return r.cursors[i].id >= id }); i < len(r.cursors) {
-		return r.sampler.view - r.cursors[i].motion.lag.behind
+	if c := r.find(id); c != nil {
+		return r.sampler.view - c.motion.lag.behind
 	}
 	return r.sampler.view
+}
+
+// find returns an entity's cursor, or nil.
+func (r *Reader[S]) find(id ID) *cursor[S] {
+	if i := sort.Search(len(r.cursors), func(i int) bool { return r.cursors[i].id >= id }); i < len(r.cursors) && r.cursors[i].id == id {
+		return &r.cursors[i]
+	}
+	return nil
 }
 
 // Sample returns what to draw of entity i, or false if it is local. It
@@ -97,6 +108,10 @@ func (r *Reader[S]) View(id ID) time.Duration {
 func (r *Reader[S]) Sample(i int, buffer *components.InterpolationBuffer[S]) (S, bool) {
 	s, c := &r.sampler, &r.cursors[i]
 	m, view := &c.motion, s.view-c.motion.lag.behind
+	if c.path != nil {
+		remote := s.position.Draw(&s.state, &c.path.Path, buffer, view, c.appended, s.blend)
+		return s.state, remote
+	}
 	extrapolate := s.starved || m.coasting
 	if s.sparse {
 		extrapolate = view-c.appended <= maxOverdue
@@ -117,15 +132,13 @@ func (r *Reader[S]) Sample(i int, buffer *components.InterpolationBuffer[S]) (S,
 		return state
 	}
 	switch {
-	case m.handingOver:
-		m.offset = ease.Start(truth(), m.handover.drawn, m.handover.at, m.handover.halfLife)
 	case teleports != m.teleports:
 		m.offset = ease.Offset[S]{}
 	case m.extrapolated && (m.news || !extrapolate):
 		m.offset = ease.Start(truth(), m.drawn, s.previousNow, s.halfLife)
 	}
 	m.drawn, m.teleports = m.offset.Apply(s.blend, state, s.now), teleports
-	m.extrapolated, m.news, m.handingOver = status == components.Extrapolated, false, false
+	m.extrapolated, m.news = status == components.Extrapolated, false
 	s.unsettled = s.unsettled || m.extrapolated || m.offset.Active(s.now)
 	return m.drawn, true
 }

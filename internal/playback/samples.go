@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/motion"
 )
 
 // ahead is how many of a ring's samples may be later than the time drawn. The
@@ -14,6 +15,9 @@ const ahead = components.Capacity / 2
 func (r *Reader[S]) readSamples() {
 	q, changes := r.queue, &r.changes
 	current := q.stamps.upTo(q.playhead.view) - 1
+	if q.config.Position != nil {
+		q.logSamples(current)
+	}
 	r.eachCursor(func(i int, c *cursor[S], k *track[S]) {
 		anchor := q.anchor(k, current)
 		if anchor < 0 {
@@ -23,15 +27,16 @@ func (r *Reader[S]) readSamples() {
 			q.samples(c, k, anchor, func(s components.Sample[S]) { changes.Appends = append(changes.Appends, Append[S]{i, s}) })
 		} else if c.owns(k.at(q.stamps[anchor].time)) {
 			changes.Refills = append(changes.Refills, Refill[S]{i, q.fill(c, k, anchor)})
-			c.motion.takeOver(k.control.handover)
-			r.sampler.unsettled = r.sampler.unsettled || c.motion.handingOver
 		}
 	})
 }
 
 // fill returns a ring with the samples around a stamp at which the cursor's entity exists.
 func (q *Queue[S]) fill(c *cursor[S], k *track[S], anchor int) (buffer components.InterpolationBuffer[S]) {
-	c.revision, c.appended = q.version, max(k.at(q.stamps[anchor].time).born, k.control.drawnFrom)-1
+	born := k.at(q.stamps[anchor].time).born
+	if c.revision, c.appended = q.version, max(born, k.control.drawnFrom)-1; c.path != nil {
+		q.trimPath(c, born, k.control.drawnFrom)
+	}
 	q.samples(c, k, anchor, func(s components.Sample[S]) { buffer.Insert(s) })
 	return buffer
 }
@@ -40,7 +45,13 @@ func (q *Queue[S]) fill(c *cursor[S], k *track[S], anchor int) (buffer component
 func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(components.Sample[S])) {
 	offer := func(t time.Duration, e *entry[S]) bool {
 		if !c.owns(e) || e.gone {
+			if c.path != nil && !c.path.Empty() && !q.config.Coasting {
+				c.path.Add(q.drawnAt(c), motion.End(t))
+			}
 			return false
+		}
+		if c.path != nil {
+			q.extendPath(c, k, t, e)
 		}
 		add(components.Sample[S]{Time: t, Teleports: e.teleports, State: e.state})
 		c.appended, c.motion.news, q.served = t, true, max(q.served, t)
@@ -51,22 +62,30 @@ func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(compo
 		for e := k.after(view); e != nil && e.time <= c.appended; e = e.after {
 			later++
 		}
-		for e := k.after(c.appended); e != nil && later < ahead && offer(e.time, e); e = e.after {
+		for e := k.after(c.appended); e != nil && later < q.ahead() && offer(e.time, e); e = e.after {
 			if e.time > view {
 				later++
 			}
 		}
-		return
+	} else { // an entity that a partial snapshot leaves out is at rest, so it has a sample at each stamp
+		first, end := q.window(anchor)
+		i := end
+		for i > first && q.stamps[i-1].time > c.appended {
+			i--
+		}
+		for i < end && offer(q.stamps[i].time, k.at(q.stamps[i].time)) {
+			i++
+		}
 	}
-	// An entity that a partial snapshot leaves out is at rest, so it has a sample at each stamp.
-	end := min(anchor+1+ahead, len(q.stamps))
-	first := end
-	for first > max(0, end-components.Capacity) && q.stamps[first-1].time > c.appended {
-		first--
+	if c.path != nil {
+		q.picture.grading.note(c.id, c.path.Settle())
 	}
-	for i := first; i < end && offer(q.stamps[i].time, k.at(q.stamps[i].time)); i++ {
-		continue
-	}
+}
+
+// window returns the range of the stamps that a ring holds, given that of the time drawn.
+func (q *Queue[S]) window(anchor int) (first, end int) {
+	end = min(anchor+1+q.ahead(), len(q.stamps))
+	return max(0, end-components.Capacity), end
 }
 
 // followTurns draws each entity of a sparse stream as far back as its own turns are apart.
@@ -94,6 +113,12 @@ func (q *Queue[S]) Delayed(id ID) (state S, ok bool) {
 	}
 	c := q.cursorAt(k, anchor)
 	buffer := q.fill(&c, k, anchor)
+	if r := q.picture.reader; r != nil && q.config.Position != nil {
+		if drawn := r.find(id); drawn != nil && drawn.path != nil && drawn.life == c.life {
+			ok = q.config.Position.Draw(&r.sampler.state, &drawn.path.Path, &buffer, q.playhead.view-drawn.motion.lag.behind, c.appended, Blender(q.config.Blend))
+			return r.sampler.state, ok
+		}
+	}
 	state, status := Sample(&buffer, q.playhead.view, Blender(q.config.Blend), q.playhead.view > q.stamps.newest())
 	return state, status != components.Absent
 }

@@ -1,0 +1,73 @@
+package motion
+
+import "time"
+
+const (
+	// longestFade is the most time for which a wrong guess shows.
+	longestFade = 500 * time.Millisecond
+	// maxCorrections is more than a [Log] can account for.
+	maxCorrections = LogEntries - history + 2
+)
+
+var (
+	// A correction fades over shortestFade plus fadeRatio times as long as the
+	// entity takes to travel that far, so that it changes the speed very little.
+	shortestFade = 0.035
+	fadeRatio    = 14.0
+)
+
+// correction is an offset that fades evenly. It must end, where a half-life
+// would not, for the picture to depend on recent snapshots alone.
+type correction struct {
+	start, end time.Duration
+	rate       Vec // the offset is this times the seconds left
+}
+
+// corrections are those of one entity, oldest first.
+type corrections struct {
+	count int
+	list  [maxCorrections]correction
+}
+
+// add takes an offset that the entity would travel in so many seconds.
+func (c *corrections) add(start time.Duration, offset Vec, travel float64, longest time.Duration) {
+	if c.count == len(c.list) {
+		c.count = copy(c.list[:], c.list[1:])
+	}
+	fade := longest
+	if wanted := shortestFade + fadeRatio*travel; wanted < seconds(longest) {
+		fade = time.Duration(wanted * 1e9)
+	}
+	c.list[c.count] = correction{start, start + fade, offset.scale(1 / seconds(fade))}
+	c.count++
+}
+
+// keepBetween keeps those that started from since up to t, and are still fading then.
+func (c *corrections) keepBetween(since, t time.Duration) {
+	kept := c.list[:0]
+	for _, one := range c.list[:c.count] {
+		if one.start >= since && one.start < t && one.end > t {
+			kept = append(kept, one)
+		}
+	}
+	c.count = len(kept)
+}
+
+// sum adds up those that started from since on, for times from t up to until at most.
+func (c *corrections) sum(since, t, until time.Duration) line {
+	l := line{from: t, until: until}
+	for _, one := range c.list[:c.count] {
+		if one.start >= since && one.end > t {
+			l.offset, l.rate, l.until = l.offset.add(one.rate.scale(seconds(one.end-t))), l.rate.sub(one.rate), min(l.until, one.end)
+		}
+	}
+	return l
+}
+
+// line is an offset that changes evenly between two times.
+type line struct {
+	from, until  time.Duration
+	offset, rate Vec
+}
+
+func (l *line) at(t time.Duration) Vec { return l.offset.add(l.rate.scale(seconds(t - l.from))) }

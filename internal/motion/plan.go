@@ -1,0 +1,168 @@
+package motion
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	// Ages are counted in bins of ageStep, up to a second. Older ones share the last.
+	ageStep = 2 * time.Millisecond
+	ageBins = 512
+	// planEvery is how often the delay is chosen, and reviewEvery the model.
+	planEvery   = 100 * time.Millisecond
+	reviewEvery = 500 * time.Millisecond
+	// fadeSnapshots is how many snapshots a fade may last, for a [Log] to hold them all.
+	fadeSnapshots = 16
+)
+
+var (
+	// Trouble on a link clusters, so each age counts in a short memory and in a
+	// long one. These are in seconds.
+	shortMemory, longMemory = 0.6, 30.0
+	shortWeight, longWeight = 0.35, 0.5
+	// softLead is the lead, in seconds, below which an error is partly hidden within a frame.
+	softLead  = 0.020
+	softShare = 0.0
+	brakeLead = 0.003
+	brakeRate = 0.05
+	// switchGain is the share of the cost that another model must save.
+	switchGain = 0.02
+)
+
+// Link is what a planner is told in each frame.
+type Link struct {
+	Now      time.Duration // local time
+	Age      time.Duration // of the newest snapshot, beyond the quickest transit
+	Lead     time.Duration // how far past that snapshot the frame is drawn
+	Interval time.Duration // between snapshots
+	Price    time.Duration // the lag that 1% of wrong movement is worth
+	MaxGuess time.Duration
+}
+
+// Planner chooses how far back a stream is drawn, and by which model. A delay
+// costs its own length in lag. In the frames whose newest snapshot is older than
+// the delay, it also costs what the panel says of guessing by the difference.
+// The zero value is ready to use.
+type Planner struct {
+	Panel Panel
+
+	short, long       ages
+	planned, reviewed time.Duration
+	older             [ageBins]float64 // the share of frames whose age is in each bin or beyond
+
+	guess int // the estimator and damping
+	rates rates
+	delay time.Duration
+	known bool
+}
+
+// ages is a fading histogram.
+type ages struct {
+	bins  [ageBins]float64
+	total float64
+}
+
+func (a *ages) add(age time.Duration) {
+	a.bins[min(max(age/ageStep, 0), ageBins-1)]++
+	a.total++
+}
+
+func (a *ages) fade(keep float64) {
+	for i, count := range a.bins {
+		a.bins[i] = fading(count, keep)
+	}
+	a.total *= keep
+}
+
+// Model returns the model that has been guessing best, with the longest fade that a log has room for.
+func (p *Planner) Model(log *Log, interval time.Duration) Model {
+	fade, spacing := len(fades)-1, min(interval, log.spacing())
+	for fade > 0 && fades[fade] > fadeSnapshots*spacing {
+		fade--
+	}
+	return Model(fade*guessModels + p.guess) //nolint:gosec // there are 256 models
+}
+
+// Plan takes a frame, and returns the delay to aim for, or false until guesses have been graded.
+func (p *Planner) Plan(l Link) (delay time.Duration, ok bool) {
+	p.short.add(l.Age)
+	p.long.add(l.Age)
+	if l.Now-p.planned >= planEvery && l.Interval > 0 {
+		p.summarize(seconds(min(l.Now-p.planned, 2*planEvery)))
+		p.planned = l.Now
+		if p.rates, p.known = p.Panel.rates(p.guess, l.Interval, l.Price); p.known {
+			p.choose(l)
+		}
+	}
+	// While a costly guess runs on, slowing down shortens it for nothing.
+	if seconds(l.Lead) > brakeLead && p.rates[leadIndex(l.Lead, l.Interval)] > brakeRate {
+		return max(p.delay, l.Age), p.known
+	}
+	return p.delay, p.known
+}
+
+func leadIndex(lead, interval time.Duration) (k int) {
+	for k < len(leads)-1 && lead > time.Duration(leads[k])*interval {
+		k++
+	}
+	return k
+}
+
+// summarize brings p.older up to date, and lets the histograms fade.
+func (p *Planner) summarize(elapsed float64) {
+	short, long, sum := shortWeight/p.short.total, longWeight/p.long.total, 0.0
+	for i := ageBins - 1; i >= 0; i-- {
+		sum += short*p.short.bins[i] + long*p.long.bins[i]
+		p.older[i] = sum
+	}
+	p.short.fade(math.Exp(-elapsed / shortMemory))
+	p.long.fade(math.Exp(-elapsed / longMemory))
+}
+
+func (p *Planner) choose(l Link) {
+	delay, cost := p.cheapest(p.rates, l)
+	if p.delay = delay; l.Now-p.reviewed < reviewEvery {
+		return
+	}
+	p.reviewed, cost = l.Now, cost*(1-switchGain)
+	for guess := range guessModels {
+		rates, _ := p.Panel.rates(guess, l.Interval, l.Price)
+		if delay, c := p.cheapest(rates, l); c < cost {
+			p.guess, p.rates, p.delay, cost = guess, rates, delay, c
+		}
+	}
+}
+
+// cheapest returns the delay that costs least, and that cost in seconds.
+func (p *Planner) cheapest(r rates, l Link) (delay time.Duration, least float64) {
+	// The cost of a frame rises in steps with its lead.
+	type step struct {
+		lead int // in bins
+		rise float64
+	}
+	const softSteps = 4
+	var steps [softSteps + len(leads)]step
+	all := steps[:0]
+	soft := softLead + softShare*seconds(l.Interval)
+	for i := range softSteps {
+		all = append(all, step{int(soft * (float64(i) + 0.5) / softSteps / seconds(ageStep)), r[0] / softSteps})
+	}
+	most := r[0]
+	for k := 1; k < len(leads) && time.Duration(leads[k-1])*l.Interval < l.MaxGuess; k++ {
+		all, most = append(all, step{int(time.Duration(leads[k-1]) * l.Interval / ageStep), r[k] - r[k-1]}), r[k]
+	}
+	all = append(all, step{int(l.MaxGuess / ageStep), max(0, 100*seconds(l.Price)-most)}) // beyond it the picture freezes
+
+	least = math.Inf(1)
+	for bin := 0; bin < ageBins && float64(bin)*seconds(ageStep) < least; bin++ {
+		cost := float64(bin) * seconds(ageStep)
+		for _, s := range all {
+			cost += s.rise * p.older[min(bin+s.lead, ageBins-1)]
+		}
+		if cost < least {
+			delay, least = time.Duration(bin)*ageStep, cost
+		}
+	}
+	return delay, least
+}

@@ -1,0 +1,37 @@
+package motion
+
+import "math"
+
+// farthest bounds a usable coordinate, so that its square is finite.
+const farthest = 1e100
+
+// Vec is a position, or its rate of change.
+type Vec struct{ X, Y float64 }
+
+func (v Vec) add(w Vec) Vec       { return Vec{v.X + w.X, v.Y + w.Y} }
+func (v Vec) sub(w Vec) Vec       { return Vec{v.X - w.X, v.Y - w.Y} }
+func (v Vec) scale(k float64) Vec { return Vec{v.X * k, v.Y * k} }
+func (v Vec) dot(w Vec) float64   { return v.X*w.X + v.Y*w.Y }
+func (v Vec) length() float64     { return math.Sqrt(v.dot(v)) }
+func (v Vec) usable() bool        { return math.Abs(v.X) < farthest && math.Abs(v.Y) < farthest }
+
+// minmod is what two estimates agree on: the smaller, or zero if their signs differ.
+func minmod(a, b float64) float64 {
+	switch {
+	case a*b <= 0:
+		return 0
+	case math.Abs(a) < math.Abs(b):
+		return a
+	}
+	return b
+}
+
+func clamp(x, least, most float64) float64 {
+	switch {
+	case x < least:
+		return least
+	case x > most:
+		return most
+	}
+	return x
+}

@@ -1,0 +1,180 @@
+package playback
+
+import (
+	"time"
+
+	"github.com/netlerp/netlerp/internal/motion"
+)
+
+const (
+	// seatTerm is how long an entity is graded before a more telling one may take
+	// its seat, and how long an empty seat keeps its grades.
+	seatTerm = 1500 * time.Millisecond
+	// searchLimit is how many entities are looked at to fill one seat.
+	searchLimit = 64
+	// statsWindow is half of the longest time that the figures cover.
+	statsWindow = time.Second
+)
+
+// grading keeps a few of a stream's entities on its planner's panel.
+type grading struct {
+	planner motion.Planner
+	seats   [motion.Seats]seat
+	newest  time.Duration // the last stamp seen
+	rotated time.Duration
+	next    int // in the queue's tracks
+
+	suspect ID // the entity whose drawn position was most wrong since the last rotation
+	worst   float64
+
+	recent, earlier tally
+	since           time.Duration // local time at which recent began
+}
+
+type seat struct {
+	taken bool
+	id    ID
+	born  time.Duration
+	last  time.Duration // the time of the last sample graded
+}
+
+// tally counts frames, and the guesses that snapshots have replaced.
+type tally struct {
+	frames, guessedFrames, guesses int
+	distance                       float64
+}
+
+// Advice is what a stream with a position asks of the client's playhead, and how its guesses have fared.
+type Advice struct {
+	Delay  time.Duration
+	Graded bool // Delay is known
+
+	Guessed    float64 // the share of recent frames
+	Guesses    int     // that recent snapshots have replaced
+	GuessError float64 // their mean distance from what replaced them
+}
+
+// Advise grades the snapshots that have come. Call it in each frame of a stream
+// that has a position, after [Queue.Advance]. It fills in the link's Lead.
+func (q *Queue[S]) Advise(link motion.Link) (a Advice) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.stamps) == 0 {
+		return a
+	}
+	g, newest := q.picture.grading, q.stamps.newest()
+	interval := link.Interval + q.playhead.gaps.usual
+	if newest != g.newest && link.MaxGuess > 0 {
+		g.newest = newest
+		q.grade(interval)
+	}
+	link.Interval, link.Lead = interval, q.playhead.view-newest
+	a.Delay, a.Graded = g.planner.Plan(link)
+	q.picture.log.SetModel(g.planner.Model(&q.picture.log, interval))
+
+	if link.Now-g.since > statsWindow {
+		g.recent, g.earlier, g.since = tally{}, g.recent, link.Now
+	}
+	if g.recent.frames++; link.Lead > 0 {
+		g.recent.guessedFrames++
+	}
+	a.Guessed = float64(g.recent.guessedFrames+g.earlier.guessedFrames) / float64(g.recent.frames+g.earlier.frames)
+	a.Guesses = g.recent.guesses + g.earlier.guesses
+	a.GuessError = (g.recent.distance + g.earlier.distance) / float64(max(a.Guesses, 1))
+	return a
+}
+
+// note takes how far new samples have moved an entity.
+func (g *grading) note(id ID, miss motion.Miss) {
+	if miss.Guessed {
+		g.recent.guesses++
+		g.recent.distance += miss.Distance
+	}
+	if miss.Travel > g.worst && !g.seated(id) {
+		g.suspect, g.worst = id, miss.Travel
+	}
+}
+
+func (g *grading) seated(id ID) bool {
+	for i := range g.seats {
+		if g.seats[i].taken && g.seats[i].id == id {
+			return true
+		}
+	}
+	return false
+}
+
+// grade gives the panel its entities' new samples, and fills its seats.
+func (q *Queue[S]) grade(interval time.Duration) {
+	g := q.picture.grading
+	for i := range g.seats {
+		s := &g.seats[i]
+		if k := q.byID[s.id]; s.taken && gradable(k) && k.last.born == s.born {
+			q.observe(i, k, interval)
+			continue
+		}
+		s.taken = false
+		if k := q.candidate(); k != nil {
+			q.seat(i, k)
+		} else if g.newest-s.last > seatTerm {
+			g.planner.Panel.Vacate(i)
+			s.last = g.newest
+		}
+	}
+	if (g.newest - g.rotated).Abs() < seatTerm {
+		return
+	}
+	// The entity that says least against guessing makes way, so the least predictable stay.
+	k := q.byID[g.suspect]
+	if g.worst == 0 || !gradable(k) || g.seated(k.id) {
+		k = q.candidate()
+	}
+	if g.rotated, g.worst = g.newest, 0; k != nil {
+		i := g.planner.Panel.Dullest(q.picture.log.Model(g.newest))
+		g.planner.Panel.Vacate(i)
+		q.seat(i, k)
+	}
+}
+
+func gradable[S any](k *track[S]) bool { return k != nil && k.alive() && !k.control.local() }
+
+func (q *Queue[S]) seat(i int, k *track[S]) {
+	g := q.picture.grading
+	g.seats[i] = seat{true, k.id, k.last.born, g.newest - 1}
+	g.planner.Panel.Seat(i)
+}
+
+// candidate returns the next entity that has no seat, or nil. It prefers one that is moving.
+func (q *Queue[S]) candidate() (found *track[S]) {
+	g, position := q.picture.grading, q.config.Position
+	for range min(len(q.tracks), searchLimit) {
+		g.next = (g.next + 1) % len(q.tracks)
+		if k := q.tracks[g.next]; gradable(k) && !g.seated(k.id) {
+			if found = k; k.last.before != nil && position.Get(&k.last.state) != position.Get(&k.last.before.state) {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (q *Queue[S]) observe(i int, k *track[S], interval time.Duration) {
+	g := q.picture.grading
+	s := &g.seats[i]
+	for _, stamp := range q.stamps[q.stamps.upTo(s.last):] {
+		if e := k.at(stamp.time); e != nil && (e.time == stamp.time || !q.config.Sparse) {
+			g.planner.Panel.Observe(i, motion.Sample{Time: stamp.time, Position: q.config.Position.Get(&e.state), Teleports: e.teleports}, interval)
+		}
+	}
+	s.last = g.newest
+}
+
+// SetPosition turns curves and guesses on or, with nil, off.
+func (q *Queue[S]) SetPosition(p *Position[S]) {
+	q.Configure(func(c *Config[S]) {
+		if c.Position = p; q.picture.grading == nil {
+			q.picture.grading = new(grading)
+		}
+		q.picture.restart()
+	})
+}
