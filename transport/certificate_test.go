@@ -15,6 +15,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -58,6 +59,20 @@ func TestTrustedCertificatesConnect(t *testing.T) {
 		} {
 			client, server := connect(t, l, dialer(t, l.Addr().String(), config))
 			wantDelivery(t, client, server, "hello")
+		}
+	}
+}
+
+func TestRenewedCertificateIsServedWithNoRestart(t *testing.T) {
+	var current atomic.Pointer[tls.Certificate]
+	l := listen(t, transport.ListenConfig{TLS: &tls.Config{
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return current.Load(), nil },
+	}})
+	for range 2 {
+		serverTLS, clientTLS := authority(t, tomorrow())
+		current.Store(&serverTLS.Certificates[0])
+		for _, kind := range networkKinds {
+			connect(t, l, dialer(t, l.Addr().String(), transport.DialConfig{Kind: kind, TLS: clientTLS}))
 		}
 	}
 }

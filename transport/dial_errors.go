@@ -1,9 +1,9 @@
 package transport
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 )
 
@@ -31,9 +31,10 @@ func statusError(status int, body string) error {
 	return fmt.Errorf("refused with HTTP status %d: %q", status, body)
 }
 
-// markTimeout adds ErrNoAnswer to an error that says that time ran out.
+// markTimeout adds ErrNoAnswer to an error that says that time ran out,
+// whether the context's or QUIC's own.
 func markTimeout(err error) error {
-	if errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, ErrNoAnswer) {
+	if cause, ok := errors.AsType[net.Error](err); ok && cause.Timeout() && !errors.Is(err, ErrNoAnswer) {
 		return fmt.Errorf("%w: %w", ErrNoAnswer, err)
 	}
 	return err
