@@ -19,9 +19,6 @@ const (
 	MaxReason = 123
 )
 
-// maxQueue is how many messages may wait for Receive.
-const maxQueue = 256
-
 var (
 	// ErrTooLarge is wrapped by the error for a message over [MaxMessage]
 	// bytes, whether this side or the peer sent it.

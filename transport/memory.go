@@ -72,8 +72,14 @@ func (c *memoryConn) Send(ctx context.Context, msg []byte) error {
 	if err := c.err(); err != nil {
 		return err
 	}
+	msg = bytes.Clone(msg)
 	select {
-	case c.peer.inbox <- bytes.Clone(msg):
+	case c.peer.inbox <- msg: // much cheaper alone than in the select below
+		return nil
+	default:
+	}
+	select {
+	case c.peer.inbox <- msg:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,8 @@ import (
 )
 
 const (
-	// A client lingers inside Close, since its process may exit right after.
+	// clientLinger is how long a client's Close waits for its reason to arrive,
+	// since the process may exit right after.
 	clientLinger = 250 * time.Millisecond
 
 	// sendBuffer caps the bytes that wait for a WebSocket peer that has stopped
@@ -26,28 +26,15 @@ var errOversize = fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, MaxMessag
 // as long as the peer likes, until abort.
 type rawConn interface {
 	// read returns the next message, of which MaxMessage+1 bytes are enough.
-	// The peer's goodbye is a *ClosedError.
+	// If the peer has closed on purpose, the error is a *ClosedError.
 	read() ([]byte, error)
-	// write reports no error: read does, and knows the peer's reason.
+	// write does not keep msg. It reports no error: read does, and knows the
+	// peer's reason.
 	write(msg []byte)
 	// closeGracefully sends the reason and waits until the peer has it.
 	closeGracefully(reason string)
 	// abort frees everything at once. It may be called again, and concurrently.
 	abort(reason string)
-}
-
-// An inbox is a queue that drops its oldest message when it is full, so that
-// a reader who falls behind catches up on what is fresh. It has one producer.
-type inbox chan []byte
-
-func (in inbox) put(msg []byte) {
-	if len(in) == cap(in) {
-		select {
-		case <-in:
-		default:
-		}
-	}
-	in <- msg
 }
 
 // A netConn makes a Conn of a rawConn. Only its own two goroutines block on
@@ -56,42 +43,45 @@ type netConn struct {
 	kind    Kind
 	raw     rawConn
 	remote  netip.Addr // the client's, on a server
-	inbox   inbox
-	outbox  chan []byte
-	release func() // frees a server's place; nil on a client
+	release func()     // frees a server's place; nil on a client
+	inbox   *inbox
+	outbox  chan *[]byte // from sendBuffers; nil only wakes the writer
 
 	once   sync.Once
-	ended  chan struct{} // closed once err and reason are set
-	err    error
-	reason *string       // to tell the peer; nil if it has gone
+	ended  context.Context // its cause is what Send and Receive return
+	cancel context.CancelCauseFunc
+	reason *string       // to tell the peer; nil if it has gone. Set before ended is
 	freed  chan struct{} // closed when run returns
 }
 
+// sendBuffers hold messages between Send and the writer.
+var sendBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func newNetConn(kind Kind, raw rawConn) *netConn {
-	return &netConn{
-		kind:   kind,
-		raw:    raw,
-		inbox:  make(inbox, maxQueue),
-		outbox: make(chan []byte),
-		ended:  make(chan struct{}),
-		freed:  make(chan struct{}),
-	}
+	c := &netConn{kind: kind, raw: raw, inbox: newInbox(), outbox: make(chan *[]byte, 1), freed: make(chan struct{})}
+	c.ended, c.cancel = context.WithCancelCause(context.Background())
+	return c
 }
 
-// run moves messages until the connection ends. It then gives the goodbye
-// time to arrive, for linger or until ctx ends, and frees the rawConn.
+// run moves messages until the connection ends. It then gives the reason time
+// to arrive, for linger or until ctx ends, and frees the rawConn.
 func (c *netConn) run(ctx context.Context, linger time.Duration) {
 	defer close(c.freed)
-	var loops sync.WaitGroup
-	defer loops.Wait()
-	ctx, said := context.WithCancel(ctx)
-	loops.Go(c.readAll)
-	loops.Go(func() {
-		defer said()
-		c.writeAll()
+	ctx, writerDone := context.WithCancel(ctx)
+	aborted := make(chan struct{})
+	context.AfterFunc(c.ended, func() {
+		defer close(aborted)
+		c.abortAfter(ctx, linger)
 	})
+	var reader sync.WaitGroup
+	reader.Go(c.readLoop)
+	c.writeLoop()
+	writerDone()
+	reader.Wait()
+	<-aborted
+}
 
-	<-c.ended
+func (c *netConn) abortAfter(ctx context.Context, linger time.Duration) {
 	if c.reason == nil {
 		c.raw.abort("")
 		return
@@ -103,8 +93,8 @@ func (c *netConn) run(ctx context.Context, linger time.Duration) {
 	c.raw.abort(*c.reason)
 }
 
-func (c *netConn) readAll() {
-	for !isClosed(c.ended) {
+func (c *netConn) readLoop() {
+	for c.ended.Err() == nil {
 		msg, err := c.raw.read()
 		switch closed, ok := errors.AsType[*ClosedError](err); {
 		case ok:
@@ -119,28 +109,39 @@ func (c *netConn) readAll() {
 	}
 }
 
-func (c *netConn) writeAll() {
-	for {
-		select {
-		case msg := <-c.outbox:
-			c.raw.write(msg)
-		case <-c.ended:
-			if c.reason != nil {
-				c.raw.closeGracefully(*c.reason)
-			}
-			return
+// writeLoop writes what Send has taken, and then the reason for closing.
+func (c *netConn) writeLoop() {
+	for c.ended.Err() == nil || len(c.outbox) > 0 {
+		if buffer := <-c.outbox; buffer != nil {
+			c.raw.write(*buffer)
+			sendBuffers.Put(buffer)
 		}
+	}
+	if c.reason != nil {
+		c.raw.closeGracefully(*c.reason)
 	}
 }
 
 func (c *netConn) end(err error, reason *string) {
 	c.once.Do(func() {
-		c.err, c.reason = err, reason
 		if c.release != nil {
 			c.release()
 		}
-		close(c.ended)
+		c.reason = reason
+		c.cancel(err)
+		c.inbox.close(err)
+		c.offer(nil)
 	})
+}
+
+// offer hands a buffer to the writer, unless one is waiting already.
+func (c *netConn) offer(buffer *[]byte) bool {
+	select {
+	case c.outbox <- buffer:
+		return true
+	default:
+		return false
+	}
 }
 
 func (c *netConn) Kind() Kind { return c.kind }
@@ -151,33 +152,34 @@ func (c *netConn) Send(ctx context.Context, msg []byte) error {
 	if err := checkSize(msg); err != nil {
 		return err
 	}
-	if isClosed(c.ended) {
-		return c.err
+	if c.ended.Err() != nil {
+		return context.Cause(c.ended)
+	}
+	buffer := sendBuffers.Get().(*[]byte)
+	*buffer = append((*buffer)[:0], msg...)
+	if c.offer(buffer) {
+		return nil
 	}
 	select {
-	case c.outbox <- bytes.Clone(msg):
+	case c.outbox <- buffer:
 		return nil
-	case <-c.ended:
-		return c.err
+	case <-c.ended.Done():
+		return context.Cause(c.ended)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
+// Receive still returns what came before the peer closed, but nothing once this
+// side has.
 func (c *netConn) Receive(ctx context.Context) ([]byte, error) {
-	if !isClosed(c.ended) {
-		select {
-		case msg := <-c.inbox:
-			return msg, nil
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-c.ended:
-		}
+	switch {
+	case c.ended.Err() == nil:
+		return c.inbox.take(ctx)
+	case c.reason == nil:
+		return c.inbox.take(context.Background())
 	}
-	if c.reason == nil && len(c.inbox) > 0 { // the peer's last words
-		return <-c.inbox, nil
-	}
-	return nil, c.err
+	return nil, context.Cause(c.ended)
 }
 
 func (c *netConn) Close(reason string) error {

@@ -18,9 +18,8 @@ const (
 type webSocket struct {
 	socket   js.Value
 	handlers map[string]js.Func
-	inbox    inbox
-	ctx      context.Context // its cause says why the socket closed
-	cancel   context.CancelCauseFunc
+	inbox    *inbox
+	closed   chan struct{} // by the browser
 }
 
 func (d *dialer) openWebSocket(ctx context.Context) (rawConn, error) {
@@ -29,8 +28,7 @@ func (d *dialer) openWebSocket(ctx context.Context) (rawConn, error) {
 		return nil, err
 	}
 	socket.Set("binaryType", "arraybuffer")
-	w := &webSocket{socket: socket, handlers: map[string]js.Func{}, inbox: make(inbox, maxQueue)}
-	w.ctx, w.cancel = context.WithCancelCause(context.Background())
+	w := &webSocket{socket: socket, handlers: map[string]js.Func{}, inbox: newInbox(), closed: make(chan struct{})}
 	opened := make(chan struct{})
 	w.handle("onopen", func(js.Value) { close(opened) })
 	w.handle("onmessage", w.onMessage)
@@ -38,7 +36,7 @@ func (d *dialer) openWebSocket(ctx context.Context) (rawConn, error) {
 
 	select {
 	case <-opened:
-	case <-w.ctx.Done():
+	case <-w.closed:
 		_, err = d.fetchPin(ctx) // tells a stopped server from a refused origin
 		err = cmp.Or(err, errHandshake)
 	case <-ctx.Done():
@@ -69,24 +67,15 @@ func (w *webSocket) onMessage(event js.Value) {
 }
 
 func (w *webSocket) onClose(event js.Value) {
+	defer close(w.closed)
 	if code := event.Get("code").Int(); code == abnormalClosure {
-		w.cancel(fmt.Errorf("close code %d", code))
+		w.inbox.close(fmt.Errorf("close code %d", code))
 		return
 	}
-	w.cancel(&ClosedError{Reason: event.Get("reason").String()})
+	w.inbox.close(&ClosedError{Reason: event.Get("reason").String()})
 }
 
-func (w *webSocket) read() ([]byte, error) {
-	select {
-	case msg := <-w.inbox:
-		return msg, nil
-	case <-w.ctx.Done():
-	}
-	if len(w.inbox) > 0 {
-		return <-w.inbox, nil
-	}
-	return nil, context.Cause(w.ctx)
-}
+func (w *webSocket) read() ([]byte, error) { return w.inbox.take(context.Background()) }
 
 // write drops what the browser would queue without limit: no event says when
 // there is room again.
@@ -102,7 +91,7 @@ func (w *webSocket) closeGracefully(reason string) { w.socket.Call("close", norm
 
 func (w *webSocket) abort(reason string) {
 	w.closeGracefully(reason)
-	w.cancel(net.ErrClosed)
+	w.inbox.close(net.ErrClosed)
 	for name, handler := range w.handlers {
 		w.socket.Set(name, js.Null())
 		handler.Release()
