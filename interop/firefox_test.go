@@ -89,11 +89,13 @@ func (c browserCase) connect(t *testing.T) transport.Conn {
 }
 
 func carriesMessages(t *testing.T, c browserCase) {
+	t.Helper()
 	c.connect(t).Close("match over")
 	testkit.Equal(t, "result", c.page.result(t), task.Result{Kind: c.kind, Err: `closed by the peer: "match over"`})
 }
 
 func keepsFirstMessage(t *testing.T, c browserCase) {
+	t.Helper()
 	for range 5 {
 		c.page.begin(t, c.task(task.SendFirst))
 		conn := accept(t, c.listener)
@@ -106,6 +108,7 @@ func keepsFirstMessage(t *testing.T, c browserCase) {
 }
 
 func learnsRefusal(t *testing.T, c browserCase) {
+	t.Helper()
 	c.listener.Drain() // the session closes as soon as it opens
 	for range 5 {
 		testkit.Equal(t, "error", c.page.do(t, c.task(task.Echo)).Err, `closed by the peer: "server draining"`)
@@ -121,6 +124,7 @@ func (c browserCase) serve(t *testing.T, config online.ServerConfig) *online.Ser
 }
 
 func stopsWhenKicked(t *testing.T, c browserCase) {
+	t.Helper()
 	server, job := c.serve(t, online.ServerConfig{}), c.task(task.Join)
 	job.Token = strings.Repeat("t", 800) // the longest, for the largest first message
 	c.page.begin(t, job)
@@ -134,11 +138,13 @@ func stopsWhenKicked(t *testing.T, c browserCase) {
 }
 
 func stopsWhenTokenRefused(t *testing.T, c browserCase) {
+	t.Helper()
 	c.serve(t, online.ServerConfig{Accept: func(context.Context, string) error { return errors.New("expired") }})
 	testkit.Equal(t, "error", c.page.do(t, c.task(task.Join)).Err, "token refused: expired")
 }
 
 func blamesSilence(t *testing.T, c browserCase) {
+	t.Helper()
 	c.listener.Close()
 	hung, err := net.Listen("tcp", "127.0.0.1:"+freePort(t))
 	testkit.Must(t, err)
@@ -152,6 +158,7 @@ func blamesSilence(t *testing.T, c browserCase) {
 }
 
 func learnsOriginRefused(t *testing.T, c browserCase) {
+	t.Helper()
 	c.listener = listen(t, transport.ListenConfig{})
 	result := c.page.do(t, c.task(task.Echo))
 	if result.NoAnswer || !strings.Contains(result.Err, "is not among the server's Origins") {

@@ -6,6 +6,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // maxBacklog is how many connections may wait for Accept.
@@ -22,13 +23,13 @@ const (
 // An acceptQueue admits a listener's connections, holds them for Accept, and
 // keeps track of them until they close.
 type acceptQueue struct {
-	quota   *quota
-	backlog chan Conn
-	closed  chan struct{}
+	quota    *quota
+	backlog  chan Conn
+	closed   chan struct{}
+	draining atomic.Bool
 
-	mu       sync.Mutex
-	open     map[Conn]struct{}
-	draining bool
+	mu   sync.Mutex
+	open map[Conn]struct{}
 }
 
 func newAcceptQueue(limit, limitPerAddr int) *acceptQueue {
@@ -50,7 +51,7 @@ func (q *acceptQueue) admit(c Conn) {
 func (q *acceptQueue) add(c Conn) (refusal string) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if refusal := q.refusalLocked(); refusal != "" {
+	if refusal := q.refusal(); refusal != "" {
 		return refusal
 	}
 	if len(q.backlog) == maxBacklog {
@@ -91,27 +92,17 @@ func (q *acceptQueue) accept(ctx context.Context) (Conn, error) {
 // refusal says why no connection will be admitted again. It is empty until
 // drain or close.
 func (q *acceptQueue) refusal() string {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.refusalLocked()
-}
-
-func (q *acceptQueue) refusalLocked() string {
 	switch {
 	case isClosed(q.closed):
 		return reasonShutdown
-	case q.draining:
+	case q.draining.Load():
 		return reasonDraining
 	}
 	return ""
 }
 
 // drain refuses later connections.
-func (q *acceptQueue) drain() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.draining = true
-}
+func (q *acceptQueue) drain() { q.draining.Store(true) }
 
 // close closes the open connections and refuses later ones.
 func (q *acceptQueue) close() {

@@ -13,16 +13,16 @@ import (
 // A delayLine runs a netsim.Link in real time, between one goroutine that puts and
 // one that takes.
 type delayLine struct {
-	wanted  *atomic.Pointer[netsim.Profile] // valid, as the Simulator has checked
+	wanted  *atomic.Pointer[netsim.Profile] // the Simulator's current profile, already checked
 	start   time.Time
 	changed chan struct{}
 	timer   *time.Timer
 
-	mu        sync.Mutex
-	profile   *netsim.Profile
-	link      *netsim.Link[[]byte]
-	err       error // what take returns once nothing is in flight
-	abandoned bool  // or at once
+	mu      sync.Mutex
+	profile *netsim.Profile
+	link    *netsim.Link[[]byte]
+	err     error // what take returns once nothing is in flight
+	aborted bool  // take returns err at once
 }
 
 func newDelayLine(wanted *atomic.Pointer[netsim.Profile], seed uint64) *delayLine {
@@ -41,8 +41,8 @@ func (l *delayLine) put(msg []byte) {
 	})
 }
 
-// finish ends the line after the messages in flight.
-func (l *delayLine) finish(err error) {
+// close ends the line after the messages in flight.
+func (l *delayLine) close(err error) {
 	l.change(func() {
 		if l.err == nil {
 			l.err = err
@@ -50,8 +50,8 @@ func (l *delayLine) finish(err error) {
 	})
 }
 
-// abandon ends the line now.
-func (l *delayLine) abandon(err error) { l.change(func() { l.err, l.abandoned = err, true }) }
+// abort ends the line now.
+func (l *delayLine) abort(err error) { l.change(func() { l.err, l.aborted = err, true }) }
 
 func (l *delayLine) change(f func()) {
 	l.mu.Lock()
@@ -83,7 +83,7 @@ func (l *delayLine) poll() (msg []byte, ok bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	next, inFlight := l.link.Next()
-	if !inFlight || l.abandoned {
+	if !inFlight || l.aborted {
 		return nil, false, l.err
 	}
 	now := time.Since(l.start)

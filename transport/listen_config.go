@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"math"
 	"net"
 	"net/http"
 	"net/netip"
@@ -97,15 +96,4 @@ func (c ListenConfig) withDefaults() ListenConfig {
 	c.Prefix, _ = parsePrefix(c.Prefix)
 	c.Origins, c.TrustedProxies = slices.Clone(c.Origins), slices.Clone(c.TrustedProxies)
 	return c
-}
-
-// socketQuota limits the TCP or the QUIC connections in any state. Beside those
-// that are admitted, it leaves room for handshakes, refusals, closing
-// connections and page loads.
-func (c ListenConfig) socketQuota() *quota {
-	withRoom := func(limit, spare int) int { return 2*min(limit, math.MaxInt32/4) + spare }
-	if c.MaxConnsPerAddr == 0 {
-		return newQuota(withRoom(c.MaxConns, 64), 0)
-	}
-	return newQuota(withRoom(c.MaxConns, 64), withRoom(c.MaxConnsPerAddr, 16))
 }

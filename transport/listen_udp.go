@@ -85,7 +85,7 @@ func (u *udpServer) onAttempt(ctx context.Context, info *quic.ClientInfo) (conte
 	}
 	context.AfterFunc(ctx, func() { u.conns.release(client) })
 	// quic-go refuses a connection if 32 wait for Accept, as they do when a crowd
-	// joins a busy machine. So each attempt brings an Accept of its own.
+	// joins a busy machine. So each attempt starts one more Accept.
 	if u.listener.Load() != nil {
 		u.serving.Go(func() { u.accept(ctx) })
 	}

@@ -52,14 +52,6 @@ func (q *quota) release(addr netip.Addr) {
 	}
 }
 
-// halfUsed reports whether half of either limit is in use.
-func (q *quota) halfUsed(addr netip.Addr) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	key, limited := q.key(addr)
-	return q.used >= q.limit/2 || limited && q.usedByAddr[key] >= q.limitPerAddr/2
-}
-
 // key is what addr is counted under, if it is limited at all.
 func (q *quota) key(addr netip.Addr) (key netip.Addr, limited bool) {
 	if addr.Is6() {

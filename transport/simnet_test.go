@@ -25,15 +25,15 @@ type virtualNet struct {
 	simnet.PerfectRouter
 	net simnet.Simnet
 
-	mu    sync.Mutex
-	hosts byte
-	loss  float64
-	luck  *rand.Rand
+	mu     sync.Mutex
+	hosts  byte
+	loss   float64
+	random *rand.Rand
 }
 
 func newVirtualNet(t *testing.T) *virtualNet {
 	t.Helper()
-	v := &virtualNet{luck: rand.New(rand.NewPCG(1, 1))}
+	v := &virtualNet{random: rand.New(rand.NewPCG(1, 1))}
 	v.net.Router = v
 	t.Cleanup(func() { v.net.Close() })
 	return v
@@ -47,7 +47,7 @@ func (v *virtualNet) setLoss(loss float64) {
 
 func (v *virtualNet) SendPacket(p simnet.Packet) error {
 	v.mu.Lock()
-	lost := v.luck.Float64() < v.loss
+	lost := v.random.Float64() < v.loss
 	v.mu.Unlock()
 	if lost {
 		return nil

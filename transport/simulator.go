@@ -25,8 +25,8 @@ type Simulator struct {
 	seeds *rand.PCG
 }
 
-// NewSimulator returns a Simulator. The luck of each connection follows from
-// the seed and from how many were wrapped before it.
+// NewSimulator returns a Simulator. Each connection's losses and delays follow
+// from the seed and from how many were wrapped before it.
 func NewSimulator(profile netsim.Profile, seed uint64) (*Simulator, error) {
 	s := &Simulator{seeds: rand.NewPCG(seed, 0)}
 	if err := s.SetProfile(profile); err != nil {
@@ -60,62 +60,62 @@ func (s *Simulator) WrapDialer(dial Dialer) Dialer {
 // direction holds 4,096 messages and drops any more.
 func (s *Simulator) Wrap(c Conn) Conn {
 	s.mu.Lock()
-	sim := &simulated{Conn: c, out: newDelayLine(&s.profile, s.seeds.Uint64()), in: newDelayLine(&s.profile, s.seeds.Uint64())}
+	sim := &simulatedConn{Conn: c, out: newDelayLine(&s.profile, s.seeds.Uint64()), in: newDelayLine(&s.profile, s.seeds.Uint64())}
 	s.mu.Unlock()
-	sim.open, sim.end = context.WithCancelCause(context.Background())
-	sim.loops.Go(sim.forward)
-	sim.loops.Go(sim.collect)
+	sim.ctx, sim.cancel = context.WithCancelCause(context.Background())
+	sim.loops.Go(sim.sendLoop)
+	sim.loops.Go(sim.receiveLoop)
 	return sim
 }
 
-type simulated struct {
+type simulatedConn struct {
 	Conn
 	out, in *delayLine
 	loops   sync.WaitGroup
-	open    context.Context // its cause says why the connection ended
-	end     context.CancelCauseFunc
+	ctx     context.Context // its cause says why the connection ended
+	cancel  context.CancelCauseFunc
 }
 
-func (c *simulated) forward() {
+func (c *simulatedConn) sendLoop() {
 	for {
-		msg, err := c.out.take(c.open)
-		if err != nil || c.Conn.Send(c.open, msg) != nil {
-			return // collect learns why
+		msg, err := c.out.take(c.ctx)
+		if err != nil || c.Conn.Send(c.ctx, msg) != nil {
+			return // receiveLoop learns why
 		}
 	}
 }
 
-func (c *simulated) collect() {
+func (c *simulatedConn) receiveLoop() {
 	for {
-		msg, err := c.Conn.Receive(c.open)
+		msg, err := c.Conn.Receive(c.ctx)
 		if err != nil {
-			c.end(err)
-			c.in.finish(err)
+			c.cancel(err)
+			c.in.close(err)
 			return
 		}
 		c.in.put(msg)
 	}
 }
 
-func (c *simulated) RemoteAddr() netip.Addr { return RemoteAddr(c.Conn) }
+func (c *simulatedConn) RemoteAddr() netip.Addr { return RemoteAddr(c.Conn) }
 
-func (c *simulated) Send(_ context.Context, msg []byte) error {
+func (c *simulatedConn) Send(_ context.Context, msg []byte) error {
 	if err := checkSize(msg); err != nil {
 		return err
 	}
-	if c.open.Err() != nil {
-		return context.Cause(c.open)
+	if c.ctx.Err() != nil {
+		return context.Cause(c.ctx)
 	}
 	c.out.put(bytes.Clone(msg))
 	return nil
 }
 
-func (c *simulated) Receive(ctx context.Context) ([]byte, error) { return c.in.take(ctx) }
+func (c *simulatedConn) Receive(ctx context.Context) ([]byte, error) { return c.in.take(ctx) }
 
-func (c *simulated) Close(reason string) error {
-	c.in.abandon(net.ErrClosed)
+func (c *simulatedConn) Close(reason string) error {
+	c.in.abort(net.ErrClosed)
 	err := c.Conn.Close(reason)
-	c.end(net.ErrClosed)
+	c.cancel(net.ErrClosed)
 	c.loops.Wait()
 	return err
 }

@@ -68,7 +68,7 @@ func survivors(t *testing.T, s *transport.Simulator) (got []byte) {
 	}
 }
 
-func TestSimulatorRepeatsItsLuckForASeed(t *testing.T) {
+func TestSimulatorRepeatsItsLossesForASeed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		lossy := netsim.Profile{Latency: time.Second, Loss: 0.5}
 		s := simulator(t, lossy, 1)

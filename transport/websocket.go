@@ -16,7 +16,7 @@ import (
 // A webSocket is the rawConn for coder/websocket.
 type webSocket struct {
 	conn   *websocket.Conn
-	socket net.Conn // below TLS: closing it is the one way to cut a goodbye short
+	socket net.Conn // below TLS: closing it is the one way to cut a graceful close short
 	limit  io.LimitedReader
 	buffer bytes.Buffer
 }
