@@ -3,20 +3,28 @@
 package main
 
 import (
-	"embed"
+	"bytes"
+	_ "embed"
 	"fmt"
+	"html/template"
 	"net/http"
 	"os"
 	"path/filepath"
+
+	"github.com/netlerp/netlerp/netclient/netsim"
 )
 
 //go:embed index.html
-var page embed.FS
+var index string
 
 // site serves the page, and from the folder only the two files that the page needs.
 func site(folder string) (http.Handler, error) {
+	var page bytes.Buffer
+	if err := template.Must(template.New("index").Parse(index)).Execute(&page, struct{ Links []string }{netsim.Presets()}); err != nil {
+		return nil, err
+	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", http.FileServerFS(page))
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(page.Bytes()) })
 	for _, name := range []string{"demo.wasm", "wasm_exec.js"} {
 		path := filepath.Join(folder, name)
 		if _, err := os.Stat(path); err != nil {
