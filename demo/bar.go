@@ -2,87 +2,101 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/netlerp/netlerp/demo/internal/arena"
+	"github.com/netlerp/netlerp/demo/internal/controls"
 	"github.com/netlerp/netlerp/online"
 )
 
 const (
-	barHeight = 60
-	barMargin = 12
-	keysRow   = arena.Height + 17
-	helpRow   = arena.Height + 44
-	barFont   = 14
+	keyboardHelp = "WASD to fly, mouse to aim and shoot, space to dash."
+	touchHelp    = "Drag to fly. Tap to shoot, or hold a second finger."
+
+	keyWidth   = 24 // of the key's name on a button
+	valueWidth = 56 // that any setting fits in
 )
 
-// drawBar lists the keys beneath the arena, with what each has chosen.
-func (g *game) drawBar(status online.Status) {
-	c := g.canvas
-	c.box(0, arena.Height, screenWidth, barHeight, night) // over any beams
-	x := drawKey(c, barMargin, "F3", "HUD", onOrOff(g.hud.Visible))
-	for _, t := range g.toggles {
-		x = drawKey(c, x, strings.TrimPrefix(t.key.String(), "Digit"), t.name, t.value())
-	}
-	c.text("WASD to fly, mouse to aim and shoot, space to dash.   "+g.hint(), barMargin, helpRow, barFont, text.AlignStart, silver)
-
-	own, _ := g.player.Own.State()
-	kills := "kills"
-	if own.Kills == 1 {
-		kills = "kill"
-	}
-	score := fmt.Sprintf("%d %s   %d/%d hits   %s", own.Kills, kills, g.tally.hits, g.tally.shots, status.Kind)
-	c.text(score, screenWidth-barMargin, helpRow, barFont, text.AlignEnd, white)
+// heading says what the demo shows.
+func heading(link string) string {
+	return "netlerp moves the other ships smoothly between the server's snapshots, which cross a simulated " + linkName(link) + " link."
 }
 
-// drawKey returns the x of the next key.
-func drawKey(c *canvas, x float32, key, name, value string) float32 {
-	width := 12 + 8*float32(len(key))
-	c.box(x, keysRow-10, width, 20, slate)
-	c.text(key, x+width/2, keysRow, barFont-1, text.AlignCenter, white)
-	x += width + 7
-	x += c.text(name, x, keysRow, barFont, text.AlignStart, silver) + 6
+// linkName is a preset's name, or as much of a trace's as fits a button.
+func linkName(link string) string {
+	const most = 9
+	name := []rune(filepath.Base(link))
+	if len(name) > most {
+		return string(name[:most-1]) + "…"
+	}
+	return string(name)
+}
+
+// drawBars draws all that is above and below the arena.
+func (g *game) drawBars() {
+	p, l := g.canvas.pen, g.layout
+	p.paragraph(heading(g.settings.link), l.heading, fontSize, white)
+	for i, t := range g.toggles {
+		g.drawButton(t, l.buttons[i])
+	}
+	help := keyboardHelp
+	if g.touch {
+		help = touchHelp
+	}
+	p.paragraph(help, p.paragraph(g.toggles[g.explained].explain(), l.hint, fontSize, white), fontSize, silver)
+}
+
+func (g *game) buttonWidth(t toggle, window arena.Vec) float32 {
+	width := max(g.canvas.width(t.name, fontSize), valueWidth) + margin
+	if showsKeys(window) {
+		width += keyWidth + margin
+	}
+	return width
+}
+
+func (g *game) drawButton(t toggle, r rect) {
+	p := g.canvas.pen
+	p.box(r, navy)
+	if showsKeys(g.layout.size) {
+		key := rect{r.x + margin, r.centre().Y - keyWidth/2, keyWidth, keyWidth}
+		p.box(key, slate)
+		p.caption(strings.TrimPrefix(t.key, "Digit"), key.centre(), 0, white)
+		r.x, r.width = r.x+keyWidth+margin, r.width-keyWidth-margin
+	}
 	ink := mint
-	if value == "off" {
+	if t.value() == off {
 		ink = coral
 	}
-	return x + max(c.text(shorten(value, 20), x, keysRow, barFont, text.AlignStart, ink), 20) + 22
+	p.caption(t.name, r.centre(), -lineHeight/2, silver)
+	p.caption(t.value(), r.centre(), lineHeight/2, ink)
 }
 
-func (g *game) hint() string {
-	switch {
-	case !g.player.Smoothing:
-		return "These are the raw snapshots. Press 1 to smooth them."
-	case g.settings.ghosts:
-		return "The outlines are the raw snapshots. Press 1 to play with those."
+func (g *game) drawScore(status online.Status) {
+	kills := "kills"
+	if g.tally.kills == 1 {
+		kills = "kill"
 	}
-	return ""
+	score := fmt.Sprintf("%d %s   %d/%d hits   %s", g.tally.kills, kills, g.tally.hits, g.tally.shots, status.Kind)
+	corner := g.canvas.bounds()
+	g.canvas.text(score, arena.Vec{X: corner.x + 2*margin, Y: corner.y + corner.height - 2.5*margin}, fontSize, text.AlignStart, white)
 }
 
-// drawNotice says why the player has no ship, if so.
-func (g *game) drawNotice(status online.Status) {
-	const x, y = arena.Width / 2, arena.Height / 2
-	own, known := g.player.Own.State()
-	switch {
-	case status.State == online.Closed:
-		g.canvas.text("Disconnected", x, y, 30, text.AlignCenter, white)
-	case status.State == online.Connecting:
-		g.canvas.text("Connecting…", x, y, 30, text.AlignCenter, white)
-	case known && !own.Alive():
-		g.canvas.text("Respawning…", x, y, 30, text.AlignCenter, white)
+// drawControls draws the sight and, for fingers, the stick and the dash button.
+func (g *game) drawControls() {
+	c := g.canvas
+	if stick, ok := g.controls.Stick(); ok {
+		c.mark(c.ring, stick.From, controls.StickReach, faded(white, 0.4))
+		c.mark(c.ring, stick.At, 16, white)
 	}
-	if status.Err != nil {
-		g.canvas.text(shorten(status.Err.Error(), 150), x, y+36, barFont, text.AlignCenter, coral)
+	if g.touch {
+		button := g.layout.dashButton()
+		c.mark(c.ring, button.centre(), button.width/2, faded(white, 0.5))
+		g.canvas.caption("dash", button.centre(), 0, white)
 	}
-}
-
-// shorten cuts the middle out of a line that has more than so many letters.
-func shorten(s string, most int) string {
-	letters := []rune(strings.ReplaceAll(s, "\n", " "))
-	if len(letters) <= most {
-		return string(letters)
+	if at, ok := g.controls.Sight(); ok {
+		c.mark(c.sight, at, 16, white)
 	}
-	return string(letters[:most/2]) + "…" + string(letters[len(letters)-most/2+1:])
 }

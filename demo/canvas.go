@@ -1,49 +1,31 @@
 package main
 
 import (
-	"bytes"
 	"errors"
-	"image"
 	"image/color"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
-	"github.com/hajimehoshi/ebiten/v2/vector"
-	"golang.org/x/image/font/gofont/gomedium"
 
 	"github.com/netlerp/netlerp/assets"
 	"github.com/netlerp/netlerp/demo/internal/arena"
 )
 
-const (
-	screenWidth, screenHeight = arena.Width, arena.Height + barHeight
-	spriteDensity             = 4 // pixels to one of the arena's
-)
+const spriteDensity = 4 // pixels to one of the arena's
 
-var (
-	night  = color.RGBA{7, 10, 20, 255}
-	slate  = color.RGBA{44, 54, 82, 255}
-	silver = color.RGBA{150, 164, 192, 255}
-	white  = color.RGBA{244, 248, 255, 255}
-	mint   = color.RGBA{96, 232, 196, 255}
-	coral  = color.RGBA{255, 128, 112, 255}
-	gold   = color.RGBA{255, 214, 110, 255}
-)
-
-// canvas draws in the arena's coordinates, fitted to a screen of any size.
+// canvas draws in the arena's coordinates, fitted to a screen of any size, and with its pen in points.
 type canvas struct {
 	ship, ghost, flame, glow, ring, beam, sight, floor *ebiten.Image
-	font                                               *text.GoTextFaceSource
+	*pen
 
-	screen   *ebiten.Image
 	backdrop *ebiten.Image // the floor at the screen's size, as scaling it each frame is slow without a GPU
 	toScreen ebiten.GeoM
-	scale    float32
+	scale    float32 // points to one of the arena's pixels
+	turned   bool    // by a right angle, to suit an upright phone
 }
 
 func newCanvas() (*canvas, error) {
-	font, err := text.NewGoTextFaceSource(bytes.NewReader(gomedium.TTF))
+	pen, err := newPen()
 	load := func(name string) *ebiten.Image {
 		img, failed := assets.Load(name)
 		if err = errors.Join(err, failed); err != nil {
@@ -53,30 +35,27 @@ func newCanvas() (*canvas, error) {
 	}
 	c := &canvas{
 		ship: load("ship"), ghost: load("ghost"), flame: load("flame"), glow: load("glow"),
-		ring: load("ring"), beam: load("beam"), sight: load("sight"), floor: load("floor"), font: font,
+		ring: load("ring"), beam: load("beam"), sight: load("sight"), floor: load("floor"), pen: pen,
 	}
 	return c, err
 }
 
-// begin starts a frame with the bare floor.
-func (c *canvas) begin(screen *ebiten.Image) {
-	if c.screen = screen; c.backdrop == nil || c.backdrop.Bounds() != screen.Bounds() {
-		c.fit(screen.Bounds().Size())
+// fit makes the arena as large as it can be in a part of the screen.
+func (c *canvas) fit(field rect) {
+	level, turned := min(field.width/arena.Width, field.height/arena.Height), min(field.width/arena.Height, field.height/arena.Width)
+	c.scale, c.turned, c.toScreen = max(level, turned), turned > level, ebiten.GeoM{}
+	c.toScreen.Translate(-arena.Width/2, -arena.Height/2)
+	if c.turned {
+		c.toScreen.Rotate(math.Pi / 2)
 	}
-	screen.DrawImage(c.backdrop, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
-}
-
-func (c *canvas) fit(size image.Point) {
-	w, h := float64(size.X), float64(size.Y)
-	scale := min(w/screenWidth, h/screenHeight)
-	c.scale, c.toScreen = float32(scale), ebiten.GeoM{}
-	c.toScreen.Scale(scale, scale)
-	c.toScreen.Translate(math.Round((w-scale*screenWidth)/2), math.Round((h-scale*screenHeight)/2))
+	centre := field.centre().Times(c.density)
+	c.toScreen.Scale(float64(c.scale*c.density), float64(c.scale*c.density))
+	c.toScreen.Translate(math.Round(float64(centre.X)), math.Round(float64(centre.Y)))
 
 	if c.backdrop != nil {
 		c.backdrop.Deallocate()
 	}
-	c.backdrop = ebiten.NewImage(size.X, size.Y)
+	c.backdrop = ebiten.NewImage(c.screen.Bounds().Dx(), c.screen.Bounds().Dy())
 	c.backdrop.Fill(night)
 	options := &ebiten.DrawImageOptions{Filter: ebiten.FilterLinear}
 	shrink := arena.Width / float64(c.floor.Bounds().Dx())
@@ -85,12 +64,36 @@ func (c *canvas) fit(size image.Point) {
 	c.backdrop.DrawImage(c.floor, options)
 }
 
-// cursor is where the mouse is.
-func (c *canvas) cursor() arena.Vec {
+// drawFloor covers the whole screen.
+func (c *canvas) drawFloor() {
+	c.screen.DrawImage(c.backdrop, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
+}
+
+// inPoints is where a place in the arena is in the window.
+func (c *canvas) inPoints(at arena.Vec) arena.Vec { return apply(c.toScreen, at).Times(1 / c.density) }
+
+// inArena is the inverse of inPoints.
+func (c *canvas) inArena(at arena.Vec) arena.Vec {
 	toArena := c.toScreen
 	toArena.Invert()
-	column, row := ebiten.CursorPosition()
-	x, y := toArena.Apply(float64(column), float64(row))
+	return apply(toArena, at.Times(c.density))
+}
+
+func (c *canvas) directionInArena(d arena.Vec) arena.Vec {
+	if c.turned {
+		return arena.Vec{X: d.Y, Y: -d.X}
+	}
+	return d
+}
+
+// bounds is where the arena is in the window.
+func (c *canvas) bounds() rect {
+	a, b := c.inPoints(arena.Vec{}), c.inPoints(arena.Vec{X: arena.Width, Y: arena.Height})
+	return rect{min(a.X, b.X), a.Y, max(a.X, b.X) - min(a.X, b.X), b.Y - a.Y}
+}
+
+func apply(m ebiten.GeoM, v arena.Vec) arena.Vec {
+	x, y := m.Apply(float64(v.X), float64(v.Y))
 	return arena.Vec{X: float32(x), Y: float32(y)}
 }
 
@@ -120,31 +123,12 @@ func (c *canvas) line(from, to arena.Vec, width float32, tint color.RGBA) {
 	c.sprite(c.beam, from.Add(span.Times(0.5)), span.Angle(), along, width, tint)
 }
 
-func (c *canvas) box(x, y, width, height float32, fill color.RGBA) {
-	left, top := c.toScreen.Apply(float64(x), float64(y))
-	vector.DrawFilledRect(c.screen, float32(left), float32(top), width*c.scale, height*c.scale, fill, false)
+// mark draws a round picture whose place and radius are in points.
+func (c *canvas) mark(img *ebiten.Image, at arena.Vec, radius float32, tint color.RGBA) {
+	c.disc(img, c.inArena(at), radius/c.scale, tint)
 }
 
-// text writes a line whose middle is at height y, and returns its width.
-func (c *canvas) text(s string, x, y, size float32, align text.Align, ink color.RGBA) float32 {
-	face := &text.GoTextFace{Source: c.font, Size: float64(size * c.scale)}
-	options := &text.DrawOptions{LayoutOptions: text.LayoutOptions{PrimaryAlign: align, SecondaryAlign: text.AlignCenter}}
-	left, middle := c.toScreen.Apply(float64(x), float64(y))
-	options.GeoM.Translate(math.Round(left), math.Round(middle))
-	options.ColorScale.ScaleWithColor(ink)
-	text.Draw(c.screen, s, face, options)
-	return float32(text.Advance(s, face)) / c.scale
-}
-
-// faded is a colour at an opacity from 0 to 1.
-func faded(c color.RGBA, opacity float32) color.RGBA {
-	part := func(v uint8) uint8 { return uint8(float32(v) * max(0, min(opacity, 1))) }
-	return color.RGBA{part(c.R), part(c.G), part(c.B), part(c.A)}
-}
-
-// lit is a colour that adds to what is beneath it, as light does.
-func lit(c color.RGBA, strength float32) color.RGBA {
-	c = faded(c, strength)
-	c.A = 0
-	return c
+// label writes a caption clear of a circle in the arena: below it, or above for a negative radius.
+func (c *canvas) label(s string, at arena.Vec, radius float32, ink color.RGBA) {
+	c.caption(s, c.inPoints(at), radius*c.scale+float32(math.Copysign(lineHeight/2, float64(radius))), ink)
 }

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"os"
-	"time"
-
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/netlerp/netlerp/demo/internal/arena"
 	"github.com/netlerp/netlerp/demo/internal/cli"
+	"github.com/netlerp/netlerp/demo/internal/controls"
 	"github.com/netlerp/netlerp/demo/internal/player"
 	"github.com/netlerp/netlerp/systems/hud"
 	"github.com/netlerp/netlerp/transport"
@@ -18,18 +16,25 @@ type game struct {
 	hud    *hud.HUD
 	link   *transport.Simulator
 
-	settings settings
-	toggles  []toggle
-	canvas   *canvas
-	effects  effects
-	tally    tally
+	events   *eventSource
+	controls *controls.Controls
+	touch    bool // the player uses fingers
 
-	quit     <-chan struct{}
-	duration time.Duration // of play; 0 is without end
+	settings  settings
+	toggles   []toggle
+	explained int // the toggle that was last used
+
+	canvas  *canvas
+	layout  layout
+	effects effects
+	tally   tally
+
+	flags cli.Flags
+	quit  <-chan struct{}
 }
 
 func newGame(quit <-chan struct{}, dial transport.Dialer, flags cli.Flags) (g *game, err error) {
-	g = &game{quit: quit, duration: flags.Duration}
+	g = &game{controls: controls.New(), touch: hasTouchScreen(), flags: flags, quit: quit}
 	if g.canvas, err = newCanvas(); err != nil {
 		return nil, err
 	}
@@ -40,17 +45,30 @@ func newGame(quit <-chan struct{}, dial transport.Dialer, flags cli.Flags) (g *g
 	if err != nil {
 		return nil, err
 	}
-	g.hud = hud.New(g.player.Systems, ebiten.KeyF3)
-	g.toggles = g.newToggles(flags)
+	g.hud = hud.New(g.player.Systems, ebiten.KeyF3) // a toggle reads the key, in place of the HUD's own Update
+	g.toggles = g.newToggles()
+	g.events = newEventSource(g.usesKey)
 	return g, nil
+}
+
+func (g *game) close() {
+	g.events.close()
+	g.player.Conn.Close()
 }
 
 // Update runs 60 times a second, and plays the player's own ship ahead of the server.
 func (g *game) Update() error {
+	if g.over() {
+		return ebiten.Termination
+	}
 	g.player.Systems.Network()
-	g.hud.Update()
-	if err := g.readKeys(); err != nil {
-		return err
+	if g.tally.frames == 0 {
+		return nil // the controls need a layout
+	}
+	for _, event := range g.events.take() {
+		if err := g.handle(event); err != nil {
+			return err
+		}
 	}
 
 	if ship, fired := g.player.Step(g.input()); fired {
@@ -59,46 +77,45 @@ func (g *game) Update() error {
 	return g.player.Send()
 }
 
-// Draw runs at the display's rate, and shows the others a little in the past.
+// Draw runs at the display's rate, and shows the others at the playhead.
 func (g *game) Draw(screen *ebiten.Image) {
 	g.player.Systems.Render()
 	g.tally.countFrame(g.player.Timeline.Stats())
 
 	status := g.player.Conn.Status()
-	g.canvas.begin(screen)
-	g.drawArena()
-	g.drawNotice(status)
-	g.drawBar(status)
-	g.hud.RoundTrip = status.RoundTrip
-	g.hud.Draw(screen)
-	g.drawSight()
+	g.fit(screen)
+	g.canvas.drawFloor()
+	g.canvas.within(g.canvas.bounds(), g.drawArena)
+	g.drawScore(status)
+	g.drawBars()
+
+	g.hud.RoundTrip, g.hud.BytesSent, g.hud.BytesReceived = status.RoundTrip, status.BytesSent, status.BytesReceived
+	g.hud.Draw(g.canvas.part(g.layout.field))
+	g.drawNotice(g.player.Notice())
+	g.drawControls()
 }
 
 // Layout uses every pixel of the display, so that the picture is sharp at any size.
 func (g *game) Layout(width, height int) (int, int) {
-	scale := ebiten.Monitor().DeviceScaleFactor()
-	return max(1, int(float64(width)*scale)), max(1, int(float64(height)*scale))
+	return max(1, int(float32(width)*density())), max(1, int(float32(height)*density()))
 }
 
-// readKeys handles all but the ship's controls. It returns [ebiten.Termination] to end the game.
-func (g *game) readKeys() error {
+// fit lays the window out afresh if its size or density has changed.
+func (g *game) fit(screen *ebiten.Image) {
+	c, was := g.canvas, g.canvas.density
+	c.screen, c.density = screen, density()
+	size := arena.Vec{X: float32(screen.Bounds().Dx()), Y: float32(screen.Bounds().Dy())}.Times(1 / c.density)
+	if size != g.layout.size || c.density != was {
+		g.layout = g.arrange(size)
+		c.fit(g.layout.field)
+	}
+}
+
+func (g *game) over() bool {
 	select {
 	case <-g.quit:
-		return ebiten.Termination
+		return true
 	default:
+		return g.flags.Duration > 0 && g.tally.played() >= g.flags.Duration
 	}
-	if g.duration > 0 && g.tally.played() >= g.duration {
-		return ebiten.Termination
-	}
-	for _, t := range g.toggles {
-		if inpututil.IsKeyJustPressed(t.key) {
-			if err := t.next(); err != nil {
-				return err
-			}
-		}
-	}
-	if inpututil.IsKeyJustPressed(ebiten.KeyP) {
-		return g.report(os.Stderr)
-	}
-	return nil
 }

@@ -55,10 +55,10 @@ func play(ctx context.Context, dial transport.Dialer, flags cli.Flags) error {
 	if err != nil {
 		return err
 	}
-	defer g.player.Conn.Close()
+	defer g.close()
 
 	ebiten.SetWindowTitle("netlerp arena")
-	ebiten.SetWindowSize(screenWidth, screenHeight)
+	ebiten.SetWindowSize(windowWidth, windowHeight)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetCursorMode(ebiten.CursorModeHidden)
 	ebiten.SetScreenClearedEveryFrame(false) // the floor covers it

@@ -1,33 +1,51 @@
 package main
 
 import (
+	"fmt"
 	"image/color"
 
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
-
 	"github.com/netlerp/netlerp/demo/internal/arena"
+	"github.com/netlerp/netlerp/demo/internal/host"
 	"github.com/netlerp/netlerp/netclient"
 )
 
+// haloRadius is that of the ring that tells a player from a drone.
+const haloRadius = 32
+
 func (g *game) drawArena() {
-	c, remotes := g.canvas, g.player.Remotes()
+	c, id, remotes := g.canvas, g.player.ID(), g.player.Remotes()
 	g.effects.greet(remotes)
-	if g.settings.ghosts && g.player.Smoothing {
-		for _, r := range remotes {
-			if r.Latest.Alive() {
-				c.sprite(c.ghost, r.Latest.Pos, r.Latest.Aim, 1, 1, faded(arena.Color(r.ID), 0.8))
-			}
+	for _, r := range remotes {
+		if g.settings.ghosts && r.Ghost.Alive() {
+			c.sprite(c.ghost, r.Ghost.Pos, r.Ghost.Aim, 1, 1, faded(arena.Color(r.ID), 0.8))
 		}
 	}
 	for _, r := range remotes {
 		drawShip(c, r.Ship, arena.Color(r.ID))
+		if r.ID > host.Drones && id != 0 { // while disconnected, one of these is the player's own
+			drawNameTag(c, r.Pos, playerName(r.ID), cream)
+		}
 	}
-	if own, ok := g.player.Own.Drawn(); ok && own.Alive() {
-		c.disc(c.ring, own.Pos, 32, lit(white, 0.25))
+	if own, ok := g.player.Own.Drawn(); ok && own.Alive() && id != 0 {
 		drawShip(c, own, white)
-		c.text("you", own.Pos.X, own.Pos.Y+42, 13, text.AlignCenter, silver)
+		drawNameTag(c, own.Pos, "you, "+playerName(id), silver)
 	}
 	g.effects.draw(c)
+}
+
+func playerName(id netclient.ID) string { return fmt.Sprint("player ", id-host.Drones) }
+
+// drawNameTag rings a player's ship, and hangs a name under it or, at the bottom wall, over it.
+func drawNameTag(c *canvas, at arena.Vec, name string, fill color.RGBA) {
+	c.disc(c.ring, at, haloRadius, lit(fill, 0.5))
+	centre, bounds := c.inPoints(at), c.bounds()
+	tag := rect{y: centre.Y + haloRadius*c.scale, width: c.width(name, fontSize) + margin, height: lineHeight}
+	tag.x = max(bounds.x, min(centre.X-tag.width/2, bounds.x+bounds.width-tag.width))
+	if tag.y+tag.height > bounds.y+bounds.height {
+		tag.y = centre.Y - haloRadius*c.scale - tag.height
+	}
+	c.box(tag, fill)
+	c.caption(name, tag.centre(), 0, night)
 }
 
 func drawShip(c *canvas, ship arena.Ship, tint color.RGBA) {
@@ -50,17 +68,13 @@ func drawShip(c *canvas, ship arena.Ship, tint color.RGBA) {
 }
 
 func drawHealth(c *canvas, ship arena.Ship, tint color.RGBA) {
-	const pip = 8
+	at, pip := c.inPoints(ship.Pos), 8*c.scale
 	for i := range uint8(arena.FullHealth) {
 		if i == ship.Health {
 			tint = slate
 		}
-		c.box(ship.Pos.X+pip*(float32(i)-arena.FullHealth/2), ship.Pos.Y-31, pip-2, 3, tint)
+		c.box(rect{at.X + pip*(float32(i)-arena.FullHealth/2), at.Y - 4*pip, 0.75 * pip, 0.4 * pip}, tint)
 	}
-}
-
-func (g *game) drawSight() {
-	g.canvas.disc(g.canvas.sight, g.canvas.cursor(), 16, white)
 }
 
 // look returns where a ship was last drawn, and in what colour.

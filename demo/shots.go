@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
-
 	"github.com/netlerp/netlerp/demo/internal/arena"
 	"github.com/netlerp/netlerp/demo/internal/player"
 )
@@ -36,10 +34,13 @@ func (g *game) showShot(shot arena.Shot) {
 		return
 	}
 	g.tally.shots++
+	if shot.Fatal {
+		g.tally.kills++
+	}
 	if shot.Victim != 0 {
 		g.tally.hits++
 		g.effects.add(600*time.Millisecond, func(c *canvas, t float32) {
-			c.text("hit", shot.To.X, shot.To.Y-34-22*t, 16, text.AlignCenter, faded(white, 3*(1-t)))
+			c.label("hit", shot.To, -30-22*t, faded(white, 3*(1-t)))
 		})
 	}
 }
@@ -50,12 +51,13 @@ func (g *game) showRuling(ruling arena.Ruling, aim player.Aim) {
 	if !g.settings.rulings || !ruling.Found || !aim.Shown {
 		return
 	}
-	caption := fmt.Sprintf("%.0f px off", ruling.Target.Sub(aim.Target).Len())
+	caption := fmt.Sprintf("server: %.0f px off", ruling.Target.Sub(aim.Target).Len())
 	g.effects.add(1500*time.Millisecond, func(c *canvas, t float32) {
 		opacity := 4 * (1 - t)
 		c.disc(c.sight, aim.Target, 12, faded(white, opacity))
 		c.line(aim.Target, ruling.Target, 0.5, faded(gold, opacity))
 		c.disc(c.ring, ruling.Target, arena.Radius+2, faded(gold, opacity))
-		c.text(caption, ruling.Target.X, ruling.Target.Y+30, 13, text.AlignCenter, faded(gold, opacity))
+		c.label("you saw", aim.Target, -arena.Radius-4, faded(white, opacity))
+		c.label(caption, ruling.Target, arena.Radius+4, faded(gold, opacity))
 	})
 }

@@ -1,66 +1,108 @@
 package main
 
 import (
-	"path/filepath"
 	"slices"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/netlerp/netlerp/demo/internal/cli"
 	"github.com/netlerp/netlerp/netclient/delay"
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 
 // settings are what the toggles have chosen.
 type settings struct {
-	ghosts, compensation, rulings bool
-	link, policy                  string
+	ghosts, compensation, rulings, guessing bool
+	link, policy                            string
 }
 
-// A toggle is a key that cycles a setting, and is listed in the bar.
+// A toggle is a key, and a button in the bar, that cycles a setting.
 type toggle struct {
-	key   ebiten.Key
-	name  string
+	key, name string
+	choice
+
+	hint, hintWhenOff string // shown once it has been used
+}
+
+// A choice is a setting's values.
+type choice struct {
 	value func() string
 	next  func() error
 }
 
-func (g *game) newToggles(flags cli.Flags) []toggle {
-	s := &g.settings
-	*s = settings{ghosts: true, compensation: true, link: flags.Link, policy: policies[0]}
-	return []toggle{
-		onOff(ebiten.Key1, "smoothing", &g.player.Smoothing),
-		onOff(ebiten.Key2, "ghosts", &s.ghosts),
-		{ebiten.Key3, "link", func() string { return filepath.Base(s.link) }, func() error { return g.nextLink(flags) }},
-		{ebiten.Key4, "policy", func() string { return s.policy }, g.nextPolicy},
-		onOff(ebiten.Key5, "lag compensation", &s.compensation),
-		onOff(ebiten.Key6, "server's view", &s.rulings),
-	}
-}
+const on, off = "on", "off"
 
-func onOff(key ebiten.Key, name string, on *bool) toggle {
-	return toggle{key, name, func() string { return onOrOff(*on) }, func() error {
-		*on = !*on
-		return nil
+func (g *game) newToggles() []toggle {
+	s := &g.settings
+	*s = settings{ghosts: true, compensation: true, guessing: true, link: g.flags.Link, policy: policies[0]}
+	return []toggle{{
+		"Digit1", "smoothing", onOrOff(&g.player.Smoothing),
+		"Smoothing draws the ships, and ghosts outline the raw snapshots. Turn it off to play with those.",
+		"These are the raw snapshots. Turn smoothing on to see netlerp at work.",
+	}, {
+		"Digit2", "ghosts", onOrOff(&s.ghosts),
+		"Each outline is the raw snapshot or, with smoothing off, the smoothed ship.",
+		"The outlines, which compare raw and smoothed ships, are hidden.",
+	}, {
+		"Digit3", "link", choice{func() string { return linkName(s.link) }, g.nextLink},
+		"The demo itself delays, drops and reorders packets, as such a link would.", "",
+	}, {
+		"Digit4", "policy", choice{func() string { return s.policy }, g.nextPolicy},
+		"The policy chooses how far in the past to draw. Adaptive is netlerp's own.", "",
+	}, {
+		"Digit5", "lag compensation", onOrOff(&s.compensation),
+		"The server judges each shot in the picture that you saw.",
+		"The server judges each shot in its own present, so aim ahead of a ship.",
+	}, {
+		"Digit6", "server's view", onOrOff(&s.rulings),
+		"Shoot at a ship. The gold ring is where the server judged it to be; the white mark, where you saw it.",
+		"Shots do not show where the server judged their target to be.",
+	}, {
+		"Digit7", "guessing", onOrOff(&s.guessing),
+		"Smoothed ships follow curves, and are drawn past their newest snapshot when guesses prove good.",
+		"Smoothed ships are blended in straight lines, further in the past.",
+	}, {
+		"F3", "HUD", onOrOff(&g.hud.Visible),
+		"The HUD shows the link, the delay, and the samples of the ship that you last shot at.",
+		"The HUD, which shows what the link is doing, is hidden.",
 	}}
 }
 
-func onOrOff(on bool) string {
-	if on {
-		return "on"
+// flip gives a toggle its next value, and has the bar explain it.
+func (g *game) flip(i int) error {
+	g.explained = i
+	err := g.toggles[i].next()
+	g.player.SetGuessing(g.settings.guessing)
+	return err
+}
+
+func (t toggle) explain() string {
+	if t.value() == off {
+		return t.hintWhenOff
 	}
-	return "off"
+	return t.hint
+}
+
+func onOrOff(setting *bool) choice {
+	value := func() string {
+		if *setting {
+			return on
+		}
+		return off
+	}
+	next := func() error {
+		*setting = !*setting
+		return nil
+	}
+	return choice{value, next}
 }
 
 // nextLink cycles through the presets, and the trace that the flags name, if they do.
-func (g *game) nextLink(flags cli.Flags) (err error) {
+func (g *game) nextLink() (err error) {
 	links := netsim.Presets()
-	if !slices.Contains(links, flags.Link) {
-		links = append(links, flags.Link)
+	if !slices.Contains(links, g.flags.Link) {
+		links = append(links, g.flags.Link)
 	}
 	g.settings.link = after(g.settings.link, links)
-	profile := flags.Profile
-	if g.settings.link != flags.Link {
+	profile := g.flags.Profile
+	if g.settings.link != g.flags.Link {
 		if profile, err = netsim.Load(g.settings.link); err != nil {
 			return err
 		}

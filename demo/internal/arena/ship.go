@@ -53,6 +53,12 @@ func (s Ship) Alive() bool { return s.Health > 0 }
 // Dashing reports whether the ship is in the midst of a dash.
 func (s Ship) Dashing() bool { return s.Recharge > restTicks }
 
+// Loaded reports whether the ship can fire in the next tick.
+func (s Ship) Loaded() bool { return s.Reload <= 1 }
+
+// Recharged reports whether the ship can dash in the next tick.
+func (s Ship) Recharged() bool { return s.Recharge <= 1 }
+
 // Input is what a player does in one tick.
 type Input struct {
 	Move       Vec // at most of length 1

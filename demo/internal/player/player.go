@@ -15,7 +15,7 @@ import (
 // Config says what happens when the playhead reaches an event. Its zero value works.
 type Config struct {
 	OnShot func(arena.Shot)
-	// OnRuling gets the server's word on a shot of this player's, and what was aimed at.
+	// OnRuling gets the server's verdict on a shot of this player's, and what was aimed at.
 	OnRuling func(arena.Ruling, Aim)
 }
 
@@ -35,6 +35,9 @@ type Player struct {
 	ships *netclient.Stream[arena.Ship]
 	fleet *systems.Store[arena.Ship]
 	aims  aims
+
+	snapshots uint64    // the connection's count,
+	heard     time.Time // and when Notice saw it change
 }
 
 // Connect returns at once. The player joins when it can, and again after a drop.
@@ -66,6 +69,9 @@ func Connect(dial transport.Dialer, config Config) (*Player, error) {
 	}
 	return p, nil
 }
+
+// SetGuessing switches curves and guesses off, or on again.
+func (p *Player) SetGuessing(on bool) { p.ships.UsePosition(on) }
 
 // ID is that of the player's own ship, or 0 while there is none.
 func (p *Player) ID() netclient.ID {
@@ -107,11 +113,12 @@ func (p *Player) Remotes() []Remote {
 	var remotes []Remote
 	for id, ship := range p.fleet.All() {
 		latest, at, _ := p.ships.Latest(id) // the zero ship is not alive
+		ghost := latest.State
 		if !p.Smoothing {
-			ship = latest.State
+			ship, ghost = ghost, ship
 		}
 		if ship.Alive() {
-			remotes = append(remotes, Remote{id, ship, latest.State, at})
+			remotes = append(remotes, Remote{id, ship, ghost, at})
 		}
 	}
 	return remotes
@@ -121,6 +128,6 @@ func (p *Player) Remotes() []Remote {
 type Remote struct {
 	ID         netclient.ID
 	arena.Ship            // as shown
-	Latest     arena.Ship // as the newest snapshot has it
+	Ghost      arena.Ship // as it would be with smoothing switched the other way
 	latestAt   time.Duration
 }

@@ -1,0 +1,99 @@
+package player_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/netlerp/netlerp/demo/internal/arena"
+	"github.com/netlerp/netlerp/demo/internal/hosttest"
+	"github.com/netlerp/netlerp/demo/internal/player"
+	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/transport"
+)
+
+const notAnswering = "The server is not answering"
+
+func join(t *testing.T, dial transport.Dialer) *player.Player {
+	t.Helper()
+	p, err := player.Connect(dial, player.Config{})
+	testkit.Must(t, err)
+	t.Cleanup(func() { p.Conn.Close() })
+	return p
+}
+
+// notices runs frames for a time, and returns the titles of the notices that they show in turn.
+func notices(p *player.Player, length time.Duration) (titles []string) {
+	for range length / arena.Tick {
+		time.Sleep(arena.Tick)
+		p.Systems.Network()
+		p.Systems.Render()
+		titles = append(titles, p.Notice().Title)
+	}
+	return slices.Compact(titles)
+}
+
+func wantNotices(t *testing.T, got []string, want ...string) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("the notices were %q, want %q", got, want)
+	}
+}
+
+// hangable is a connection that brings nothing while its server hangs.
+type hangable struct {
+	transport.Conn
+	hung *atomic.Bool
+}
+
+func (h hangable) Receive(ctx context.Context) ([]byte, error) {
+	for {
+		if message, err := h.Conn.Receive(ctx); err != nil || !h.hung.Load() {
+			return message, err
+		}
+	}
+}
+
+func TestAHungServerIsNamedWithinTwoSecondsAndABadLinkIsNot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dial, hung := hosttest.Start(t, "bad"), new(atomic.Bool)
+		p := join(t, func(ctx context.Context) (transport.Conn, error) {
+			conn, err := dial(ctx)
+			return hangable{conn, hung}, err
+		})
+		wantNotices(t, notices(p, time.Minute), "Connecting…", "")
+		hung.Store(true)
+		wantNotices(t, notices(p, 2*time.Second), "", notAnswering)
+		wantNotices(t, notices(p, 30*time.Second), notAnswering)
+		hung.Store(false)
+		wantNotices(t, notices(p, 20*time.Second), notAnswering, "")
+	})
+}
+
+func TestAFirstDialThatFailsIsExplained(t *testing.T) {
+	for cause, want := range map[error]string{transport.ErrNoAnswer: notAnswering, errors.New("wrong pin"): "Cannot connect"} {
+		synctest.Test(t, func(t *testing.T) {
+			p := join(t, func(context.Context) (transport.Conn, error) { return nil, cause })
+			wantNotices(t, notices(p, 10*time.Second), want)
+			testkit.Equal(t, "quotes the error", p.Notice().Detail == cause.Error(), want != notAnswering)
+		})
+	}
+}
+
+func TestAGhostIsTheShipWithSmoothingSwitchedTheOtherWay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := join(t, hosttest.Start(t, "bad"))
+		notices(p, 2*time.Second)
+		synctest.Wait()
+		smoothed := p.Remotes()[0]
+		p.Smoothing = false
+		raw := p.Remotes()[0]
+		testkit.Equal(t, "the two differ", raw.Ship != smoothed.Ship, true)
+		testkit.Equal(t, "the smoothed ship's ghost", smoothed.Ghost, raw.Ship)
+		testkit.Equal(t, "the raw ship's ghost", raw.Ghost, smoothed.Ship)
+	})
+}
