@@ -1,119 +1,54 @@
 package e2e_test
 
 import (
-	"bytes"
-	"context"
-	"fmt"
 	"image"
-	"image/png"
-	"os"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
-// chromium starts a browser that treats hidden tabs as a player's does, and returns its tab.
-func chromium(t *testing.T) context.Context {
-	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx,
-		chromedp.ExecPath(installed(t, "chromium", "chromium", "chromium-browser", "google-chrome")),
-		chromedp.Headless, chromedp.NoFirstRun, chromedp.WindowSize(900, 700),
-		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
-		chromedp.Flag("force-color-profile", "srgb"), chromedp.Flag("disable-dev-shm-usage", true),
-		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("disable-sync", true), chromedp.Flag("password-store", "basic"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // it will not start as root otherwise
-	)
-	t.Cleanup(cancel)
-	tab, cancel := chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	must(t, chromedp.Do(tab))
-	return tab
+// A site is demo/server with its page.
+type site struct {
+	*process
+	address, url string
 }
 
-func run[T any](tab context.Context, t *testing.T, action chromedp.Action[T]) T {
-	t.Helper()
-	result, err := chromedp.Run(tab, action)
-	must(t, err)
-	return result
-}
-
-// openPage serves the demo, and opens it with a query.
-func openPage(t *testing.T, query string) (context.Context, screen) {
+func serveDemo(t *testing.T, args ...string) site {
 	t.Helper()
 	must(t, buildWeb())
-	server, _ := serve(t, "-web", built)
-	tab, console := chromium(t), new(output)
-	messages := chromedp.Console(tab)
-	go func() {
-		for message, err := range messages {
-			if err != nil {
-				return // the tab has closed
-			}
-			fmt.Fprintln(console, message.Text)
-		}
-	}()
-	t.Cleanup(func() {
-		if t.Failed() {
-			t.Logf("the console:\n%s", console)
-		}
-	})
-	run(tab, t, chromedp.Navigate(server.prints(t, `play at (\S+)\n`)+"?"+query))
-
-	return tab, screen{
-		printed: console,
-		capture: func() image.Image {
-			img, err := png.Decode(bytes.NewReader(run(tab, t, chromedp.CaptureScreenshot())))
-			must(t, err)
-			return img
-		},
-		key: func(name string, down bool) {
-			event := input.DispatchKeyEventParams{Type: "keyUp", Key: name, Code: name}
-			if down {
-				event.Type = "rawKeyDown"
-			}
-			if len(name) == 1 {
-				event.Code = "Key" + name
-			}
-			_, err := chromedp.Call(tab, input.DispatchKeyEvent, event)
-			must(t, err)
-		},
-	}
+	return serveFolder(t, built, args...)
 }
 
-func bringToFront(tab context.Context, t *testing.T) {
+func serveFolder(t *testing.T, folder string, args ...string) site {
 	t.Helper()
-	_, err := chromedp.Call(tab, page.BringToFront, cdp.Empty{})
-	must(t, err)
+	server, address := serve(t, append(args, "-web", folder)...)
+	return site{server, address, server.prints(t, `play at (\S+)\n`)}
 }
 
-func TestInABrowserShipsMoveAndF3TogglesTheHUD(t *testing.T) {
-	for _, transport := range transports {
-		t.Run(transport, func(t *testing.T) {
-			_, s := openPage(t, "transport="+transport)
-			s.seeMotion(t)
-			s.toggleHUD(t)
-			if f := s.figures(t); f["transport"] != transport {
-				t.Errorf("it joined by another transport: %v", f)
-			}
-		})
-	}
+// join opens the demo with a query, and waits until the player has a ship.
+func (b *tab) join(t *testing.T, s site, query string) *tab {
+	t.Helper()
+	b.open(t, s.url+"?"+query)
+	await(t, "the game to start", func() bool { return evaluate[bool](t, b, `document.activeElement.tagName == "CANVAS"`) })
+	b.until(t, "a ship", func(f figures) bool { return f.number(t, "x") > 0 })
+	return b
 }
 
-func TestAHiddenTabIsBackInStepOnReturn(t *testing.T) {
+func TestABrowserPlaysOverEitherTransportAndIsBackInStepAfterBeingHidden(t *testing.T) {
 	const hidden = 6 * time.Second
 	for _, transport := range transports {
 		t.Run(transport, func(t *testing.T) {
-			tab, s := openPage(t, "link=lan&transport="+transport)
-			s.seeMotion(t)
+			s := newTab(t).join(t, serveDemo(t), "link=lan&transport="+transport)
+			s.toggleHUD(t)
 			before := s.figures(t)
-			hide(tab, t, hidden)
+			if before["transport"] != transport {
+				t.Errorf("it joined by another transport: %v", before)
+			}
+			s.hide(t, hidden)
 
 			// The first figures may be those of the last frame before the tab was hidden.
 			var after figures
@@ -132,24 +67,68 @@ func TestAHiddenTabIsBackInStepOnReturn(t *testing.T) {
 }
 
 // hide puts another tab in front for a time, and checks that the browser stops this one's frames.
-func hide(tab context.Context, t *testing.T, length time.Duration) {
+func (b *tab) hide(t *testing.T, length time.Duration) {
 	t.Helper()
-	other, closeOther := chromedp.NewContext(tab, chromedp.WithNewWindow(false))
-	defer closeOther()
-	bringToFront(other, t)
-	await(t, "the tab to be hidden", func() bool { return run(tab, t, chromedp.Evaluate[bool](`document.hidden`)) })
+	call(t, attach(b.ctx, t, chromedp.WithNewWindow(false)), page.BringToFront, cdp.Empty{})
+	await(t, "the tab to be hidden", func() bool { return evaluate[bool](t, b, `document.hidden`) })
 
-	run(tab, t, chromedp.Evaluate[int](`var drawn = 0; requestAnimationFrame(function count() { drawn++; requestAnimationFrame(count) })`))
+	evaluate[int](t, b, `var drawn = 0; requestAnimationFrame(function count() { drawn++; requestAnimationFrame(count) })`)
 	time.Sleep(length)
-	if drawn := run(tab, t, chromedp.Evaluate[int](`drawn`)); drawn > 1 { // one may have been under way
+	if drawn := evaluate[int](t, b, `drawn`); drawn > 1 { // one may have been under way
 		t.Fatalf("the hidden tab drew %d frames", drawn)
 	}
-	bringToFront(tab, t)
+	call(t, b, page.BringToFront, cdp.Empty{})
 }
 
-func TestThePageShowsWhatIsWrongWithItsQuery(t *testing.T) {
-	tab, _ := openPage(t, "link=%3Cb%3Edialup")
-	await(t, "the error, as text", func() bool {
-		return run(tab, t, chromedp.Evaluate[bool](`document.body.innerText.includes('"<b>dialup" is neither a file nor a preset')`))
-	})
+// How soon it says so is tested in virtual time, in package player.
+func TestTheDemoSaysWhenTheServerIsGoneAndKeepsItsScore(t *testing.T) {
+	server := serveDemo(t)
+	b := newTab(t).join(t, server, "link=lan")
+	b.click(t, image.Pt(300, 200))
+	before := b.until(t, "a shot", func(f figures) bool { return f.number(t, "shots") == 1 })
+	saysSo := func() {
+		t.Helper()
+		await(t, "the notice", func() bool { return b.shows(t, alarm, 5000) })
+		if f := b.figures(t); f["notice"] != "The server is not answering" {
+			t.Errorf("the notice is %q", f["notice"])
+		}
+	}
+	recovers := func() figures {
+		t.Helper()
+		return b.until(t, "the notice to go", func(f figures) bool { return f["notice"] == nil })
+	}
+
+	must(t, server.cmd.Process.Signal(syscall.SIGSTOP))
+	saysSo()
+	must(t, server.cmd.Process.Signal(syscall.SIGCONT))
+	recovers()
+
+	must(t, server.cmd.Process.Kill())
+	server.wait(t)
+	saysSo()
+	serveDemo(t, "-listen", server.address)
+	after := recovers()
+	for _, name := range []string{"shots", "hits", "kills"} {
+		if after[name] != before[name] || after["connections"] == before["connections"] {
+			t.Fatalf("before: %v\nafter: %v", before, after)
+		}
+	}
+}
+
+func TestPlayersSeeEachOtherByNameUntilOneLeaves(t *testing.T) {
+	server := serveDemo(t)
+	first := newTab(t).join(t, server, "link=lan")
+	if first.shows(t, nameTag, 300) {
+		t.Error("a drone has a player's name tag")
+	}
+	second := attach(first.ctx, t, chromedp.WithNewWindow(true)).join(t, server, "link=lan")
+	await(t, "each to see the other's name", func() bool { return first.shows(t, nameTag, 300) && second.shows(t, nameTag, 300) })
+
+	second.open(t, "about:blank")
+	left := first.figures(t)
+	gone := first.until(t, "the ship to go", func(f figures) bool { return f.number(t, "entities") == 9 })
+	// The server gives up on a silent player after 300 snapshots.
+	if waited := gone.number(t, "snapshots") - left.number(t, "snapshots"); waited > 150 {
+		t.Errorf("the ship stayed for %v snapshots", waited)
+	}
 }

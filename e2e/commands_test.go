@@ -50,7 +50,6 @@ func refuses(t *testing.T, display, line, why string) {
 func TestMistakesAreExplainedEvenWithNoDisplay(t *testing.T) {
 	_, taken := serve(t)
 	for line, why := range map[string]string{
-		"demo":                       "make web",
 		"demo -link dialup":          "wifi",
 		"demo -transport pigeon":     "websocket or webtransport",
 		"demo -duration -1s":         "negative",
@@ -68,17 +67,23 @@ func TestMistakesAreExplainedEvenWithNoDisplay(t *testing.T) {
 	}
 }
 
+func TestWithNoDisplayTheDemoPointsToTheBrowser(t *testing.T) {
+	needsLinux(t, "a system that can lack a display")
+	refuses(t, "", "demo", "make web")
+}
+
 func TestClientsSayWhenThereIsNoArena(t *testing.T) {
 	notAnArena := httptest.NewServer(http.NotFoundHandler())
 	defer notAnArena.Close()
 	flags := " -transport websocket -server " + notAnArena.URL
 
-	display, _ := xvfb(t)
 	refuses(t, "", "bots -duration 1h"+flags, "could not connect")
-	refuses(t, display, "demo -duration 1s"+flags, "could not connect")
+	t.Run("in a window", func(t *testing.T) {
+		display, _ := xvfb(t)
+		refuses(t, display, "demo -duration 1s"+flags, "could not connect")
+	})
 }
 
 func TestTheCommandsBuildForWindows(t *testing.T) {
-	_, err := goTool([]string{"GOOS=windows", "GOARCH=amd64"}, "build", "-o", t.TempDir(), "./demo", "./demo/server", "./demo/bots")
-	must(t, err)
+	must(t, build([]string{"GOOS=windows", "GOARCH=amd64"}, t.TempDir(), "./demo", "./demo/server", "./demo/bots"))
 }

@@ -2,7 +2,9 @@
 // window, in a browser and over loopback sockets. It is a module of its own so
 // that no game inherits its dependencies.
 //
-// Run it with -count=1, as Go cannot see what it depends on. It needs Linux, with
-// Xvfb, xdotool, Mesa's drivers and Chromium, and fails if one is missing.
+// Run it with -count=1, as Go cannot see what it depends on. On Linux it needs
+// Xvfb, xdotool, Mesa's drivers and Chrome or Chromium, and fails if one is
+// missing. On macOS it runs what it can and ends with a list of what it left
+// out, which go test prints if it is given no package argument.
 // The tests wait for conditions and assert no speed, so a busy machine only slows them.
 package e2e

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -25,23 +26,46 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(built)
 	m.Run()
+	for _, omission := range leftOut {
+		fmt.Println("Left out:", omission)
+	}
 }
 
-var buildCommands = sync.OnceValue(func() error {
-	_, err := goTool(nil, "build", "-o", built, "./demo", "./demo/server", "./demo/bots")
-	return err
-})
+// leftOut lists the tests that cannot run on this system, with the reasons.
+var leftOut []string
 
-var buildWeb = sync.OnceValue(func() error {
-	if _, err := goTool([]string{"GOOS=js", "GOARCH=wasm"}, "build", "-o", filepath.Join(built, "demo.wasm"), "./demo"); err != nil {
+// needsLinux skips a test elsewhere. On Linux, none is ever skipped.
+func needsLinux(t *testing.T, why string) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		leftOut = append(leftOut, t.Name()+", which needs "+why)
+		t.Skip("it needs", why)
+	}
+}
+
+// The demo is built apart, since only it needs cgo and a window system's headers.
+var (
+	buildServers = sync.OnceValue(func() error { return build(nil, built, "./demo/server", "./demo/bots") })
+	buildDemo    = sync.OnceValue(func() error { return build(nil, built, "./demo") })
+	buildWeb     = sync.OnceValue(func() error { return buildSite(built, "./demo") })
+)
+
+func build(env []string, output string, packages ...string) error {
+	_, err := goTool(env, append([]string{"build", "-o", output}, packages...)...)
+	return err
+}
+
+// buildSite fills a folder for the server's -web flag, with a game's package as the demo.
+func buildSite(folder, game string) error {
+	if err := build([]string{"GOOS=js", "GOARCH=wasm"}, filepath.Join(folder, "demo.wasm"), game); err != nil {
 		return err
 	}
 	root, err := goTool(nil, "env", "GOROOT")
 	if err != nil {
 		return err
 	}
-	return os.Symlink(filepath.Join(root, "lib", "wasm", "wasm_exec.js"), filepath.Join(built, "wasm_exec.js"))
-})
+	return os.Symlink(filepath.Join(root, "lib", "wasm", "wasm_exec.js"), filepath.Join(folder, "wasm_exec.js"))
+}
 
 // goTool runs the go command in the root module.
 func goTool(env []string, args ...string) (string, error) {
@@ -58,7 +82,11 @@ func goTool(env []string, args ...string) (string, error) {
 // command is the path of one of the demo's commands.
 func command(t *testing.T, name string) string {
 	t.Helper()
-	must(t, buildCommands())
+	if name == "demo" {
+		must(t, buildDemo())
+	} else {
+		must(t, buildServers())
+	}
 	return filepath.Join(built, name)
 }
 
@@ -70,7 +98,8 @@ func installed(t *testing.T, debianPackage string, names ...string) string {
 			return path
 		}
 	}
-	t.Fatalf("%s is not on the PATH; Debian's package is %s", names[0], debianPackage)
+	needsLinux(t, names[0])
+	t.Fatalf("none of %q is installed; Debian's package is %s", names, debianPackage)
 	return ""
 }
 

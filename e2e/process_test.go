@@ -87,10 +87,10 @@ func (p *process) prints(t *testing.T, pattern string) string {
 	return match[1]
 }
 
-// serve starts demo/server on a free port, and returns its address.
+// serve starts demo/server on a free port unless args name one, and returns its address.
 func serve(t *testing.T, args ...string) (*process, string) {
 	t.Helper()
-	server := start(t, "", command(t, "server"), append(args, "-listen", "127.0.0.1:0")...)
+	server := start(t, "", command(t, "server"), append([]string{"-listen", "127.0.0.1:0"}, args...)...)
 	return server, server.prints(t, `listening on (\S+)\n`)
 }
 
@@ -112,6 +112,13 @@ func (f figures) number(t *testing.T, name string) float64 {
 		t.Fatalf("there is no number %q in %v", name, f)
 	}
 	return n
+}
+
+// toggle is the value on one of the demo's buttons.
+func (f figures) toggle(name string) string {
+	toggles, _ := f["toggles"].(map[string]any)
+	value, _ := toggles[name].(string)
+	return value
 }
 
 // runUntil runs a command with ever longer values of -duration, until one is

@@ -12,9 +12,10 @@ import (
 // xvfb starts an X server, and returns its display and the file that holds its pixels.
 func xvfb(t *testing.T) (display, framebuffer string) {
 	t.Helper()
+	needsLinux(t, "Xvfb")
 	folder := t.TempDir()
 	server := start(t, "", installed(t, "xvfb", "Xvfb"),
-		"-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1120x690x24", "-fbdir", folder)
+		"-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1120x750x24", "-fbdir", folder)
 	return ":" + server.prints(t, `(\d+)\n`), filepath.Join(folder, "Xvfb_screen0")
 }
 
@@ -40,13 +41,15 @@ func openWindow(t *testing.T, args ...string) screen {
 	demo := start(t, display, command(t, "demo"), args...)
 	return screen{
 		printed: &demo.stderr,
-		capture: func() image.Image {
+		capture: func(t *testing.T) image.Image {
+			t.Helper()
 			if demo.ended() {
 				t.Fatal("the demo has ended")
 			}
 			return readXWD(t, framebuffer)
 		},
-		key: func(name string, down bool) {
+		key: func(t *testing.T, name string, down bool) {
+			t.Helper()
 			action := map[bool]string{true: "keydown", false: "keyup"}[down]
 			if len(name) == 1 {
 				name = strings.ToLower(name)
