@@ -22,7 +22,6 @@ repeat() {
 	done
 }
 
-xdotool mousemove 700 300
 repeat p grep '"entities":9' figures
 press F3
 sleep 12 # for the delay to settle and the graph to fill

@@ -17,8 +17,9 @@ import (
 	"github.com/netlerp/netlerp/systems/hud/internal/panel"
 )
 
-// HUD is the overlay. While hidden with no Button, it draws and allocates nothing.
-// It belongs to the game's goroutine, which may change its fields at any time.
+// HUD is the overlay. While hidden with no Button, it measures, draws and
+// allocates nothing. It belongs to the game's goroutine, which may change its
+// fields at any time.
 type HUD struct {
 	// Visible is false at first. The key flips it, and so may the game.
 	Visible bool
@@ -45,9 +46,6 @@ type HUD struct {
 	watching bool
 	panel    *panel.Panel // nil while hidden, so that each showing starts a fresh graph
 	surface  surface
-
-	snapshots int       // the client's count,
-	heard     time.Time // and when it was seen to change
 }
 
 // New returns a hidden HUD for the client of sys, which key toggles.
@@ -95,10 +93,6 @@ func (h *HUD) Contains(x, y int) bool { return image.Pt(x, y).In(h.surface.targe
 // Draw measures the frame and draws the HUD in a corner of screen, at a size
 // that suits it. Call it last in Draw. To put the HUD elsewhere, pass a sub-image.
 func (h *HUD) Draw(screen *ebiten.Image) {
-	now, stats := time.Now(), h.sys.Client().Stats()
-	if stats.Snapshots != h.snapshots {
-		h.snapshots, h.heard = stats.Snapshots, now
-	}
 	if !h.Visible {
 		h.panel, h.surface.target = nil, image.Rectangle{}
 		if h.Button {
@@ -111,7 +105,7 @@ func (h *HUD) Draw(screen *ebiten.Image) {
 	}
 	h.surface.draw(screen, h.Corner, h.panel.Next(panel.Frame{
 		Screen: measure(screen), Compact: h.Compact,
-		Now: now, Stats: stats, Silence: now.Sub(h.heard), Ring: h.ring(),
+		Now: time.Now(), Stats: h.sys.Client().Stats(), Ring: h.ring(),
 		RoundTrip: h.RoundTrip, Rewind: h.Rewind, BytesSent: h.BytesSent, BytesReceived: h.BytesReceived,
 	}))
 }

@@ -21,25 +21,22 @@ type Notice struct {
 	Detail string // if something has gone wrong
 }
 
-// Notice times the server's silence, so call it in every frame.
+// Notice returns what there is to say at this moment.
 func (p *Player) Notice() Notice {
-	status, now := p.Conn.Status(), time.Now()
-	if p.heard.IsZero() || status.Snapshots != p.snapshots {
-		p.heard, p.snapshots = now, status.Snapshots
-	}
-	silence, joined := now.Sub(p.heard), status.Snapshots > 0
+	status := p.Conn.Status()
+	joined := status.Snapshots > 0
 	own, known := p.Own.State()
 
 	switch {
 	case status.State == online.Closed:
 		return Notice{"Disconnected", status.Err.Error() + ". Start the demo again to rejoin."}
-	case errors.Is(status.Err, online.ErrFull):
-		return Notice{"The server is full", "You will join when there is room."}
+	case errors.Is(status.Err, online.ErrFull), errors.Is(status.Err, online.ErrDraining):
+		return Notice{"The server is taking no more players", "You will join when there is room."}
 	case !joined && status.Err != nil && !unanswered(status.Err):
 		return Notice{"Cannot connect", status.Err.Error()}
-	case !joined && status.Err == nil && silence < mostFirstWait:
+	case !joined && status.Err == nil && time.Since(p.started) < mostFirstWait:
 		return Notice{Title: "Connecting…"}
-	case !joined || silence > mostSilence:
+	case !joined || p.Timeline.Stats().Silence > mostSilence:
 		return Notice{"The server is not answering", "It may have been stopped. You will join when it is back."}
 	case known && !own.Alive():
 		return Notice{Title: "Respawning…"}

@@ -36,8 +36,7 @@ type Player struct {
 	fleet *systems.Store[arena.Ship]
 	aims  aims
 
-	snapshots uint64    // the connection's count,
-	heard     time.Time // and when Notice saw it change
+	started time.Time
 }
 
 // Connect returns at once. The player joins when it can, and again after a drop.
@@ -47,6 +46,7 @@ func Connect(dial transport.Dialer, config Config) (*Player, error) {
 		return nil, err
 	}
 	p := &Player{Smoothing: true, Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
+	p.started = time.Now()
 	p.fleet = systems.NewStore(p.Systems, p.ships)
 	if p.Own, err = netclient.NewPredictor(p.ships, arena.Step, arena.Same, netclient.PredictorConfig{}); err != nil {
 		return nil, err

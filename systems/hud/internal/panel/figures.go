@@ -1,9 +1,6 @@
 package panel
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 type figure struct {
 	name, value string
@@ -16,10 +13,10 @@ const unknown = "-"
 // alarm says that nothing is arriving, or is empty.
 func (f Frame) alarm() string {
 	switch {
-	case f.Stats.Snapshots == 0:
+	case f.Stats.Silence == 0 && f.Stats.Interval == 0: // as after a reset, too
 		return "no snapshots yet"
-	case f.Silence > max(time.Second, 3*f.Stats.Interval):
-		return "no snapshots for " + span(f.Silence.Truncate(time.Second))
+	case f.Stats.Silence > max(time.Second, 3*f.Stats.Interval):
+		return "no snapshots for " + span(f.Stats.Silence.Truncate(time.Second))
 	}
 	return ""
 }
@@ -41,7 +38,7 @@ func (p *Panel) figures(f Frame) (list []figure) {
 	add("jitter", f.measured(span(s.Jitter)))
 	add("loss", f.measured(percent(s.Loss)))
 	add("rate", f.measured(number(1/s.Interval.Seconds())+" Hz"))
-	add("speed", f.measured(fmt.Sprintf("%.2fx", min(s.Speed, 99))))
+	add("speed", f.measured(times(s.Speed)))
 	add("late", count(s.Late))
 	add("entities", count(s.Entities))
 	if p.guesses {
@@ -58,6 +55,9 @@ func (p *Panel) figures(f Frame) (list []figure) {
 			add("last by", number(s.CorrectionSize))
 		}
 		add("pending", count(s.PendingInputs))
+	}
+	if p.paced {
+		add("pace", f.measured(times(s.Pace)))
 	}
 	if f.RoundTrip > 0 {
 		add("ping", f.measured(span(f.RoundTrip)))

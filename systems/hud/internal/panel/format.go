@@ -25,6 +25,9 @@ func percent(fraction float64) string {
 	return number(100*fraction) + "%"
 }
 
+// times writes a ratio in at most six characters.
+func times(ratio float64) string { return strconv.FormatFloat(min(ratio, 99), 'f', 2, 64) + "x" }
+
 func count(n int) string { return number(float64(min(n, 99e6))) }
 
 // number writes two or three figures, in at most four characters and a sign.

@@ -103,7 +103,7 @@ func TestEachArrivalHasATickAndHeadroomIsToScale(t *testing.T) {
 }
 
 func TestAViewAheadOfTheNewestSnapshotHangsBelowZero(t *testing.T) {
-	picture := next(netclient.Stats{Snapshots: 1, Headroom: -75 * ms})
+	picture := next(netclient.Stats{Interval: 50 * ms, Headroom: -75 * ms})
 	testkit.Equal(t, "range", figure(picture, "headroom"), "-100 ms to 50 ms")
 	graph, bar := picture.Boxes[0], picture.Boxes[1]
 	testkit.Equal(t, "top of the bar", bar.Min.Y, graph.Min.Y+graph.Dy()/3)

@@ -4,6 +4,7 @@ package panel
 
 import (
 	"image"
+	"math"
 	"time"
 
 	"github.com/netlerp/netlerp/netclient"
@@ -15,10 +16,9 @@ type Frame struct {
 	Screen  Screen
 	Compact bool
 
-	Now     time.Time
-	Stats   netclient.Stats
-	Silence time.Duration // since the last snapshot came
-	Ring    systems.Ring  // empty if there is no entity to show
+	Now   time.Time
+	Stats netclient.Stats
+	Ring  systems.Ring // empty if there is no entity to show
 
 	RoundTrip, Rewind        time.Duration
 	BytesSent, BytesReceived uint64
@@ -31,7 +31,7 @@ type Panel struct {
 	up, down meter
 
 	// Once a feature has shown itself in the figures, its rows stay.
-	predicts, guesses bool
+	predicts, guesses, paced bool
 }
 
 // Next takes a frame and returns its picture, which is good until the next call.
@@ -42,6 +42,7 @@ func (p *Panel) Next(f Frame) *Picture {
 	p.down.add(f.Now, f.BytesReceived)
 	p.predicts = p.predicts || f.Stats.PendingInputs > 0 || f.Stats.Corrections > 0
 	p.guesses = p.guesses || f.Stats.Guessed > 0 || f.Stats.GuessError > 0
+	p.paced = p.paced || f.Stats.Interval > 0 && math.Abs(f.Stats.Pace-1) > 0.1
 
 	picture := &p.picture
 	picture.clear(f.Screen)

@@ -23,7 +23,7 @@ func busy(screen panel.Screen) panel.Frame {
 		Screen: screen,
 		Stats: netclient.Stats{
 			Delay: 83400 * time.Microsecond, Target: 1500 * ms, Jitter: 12 * ms, Loss: 0.081, Late: 12345, Snapshots: 1,
-			Interval: time.Second / 30, Speed: 1.049, Entities: 9, PendingInputs: 6, Corrections: 2, CorrectionSize: 3.44,
+			Interval: time.Second / 30, Speed: 1.049, Pace: 0.5, Entities: 9, PendingInputs: 6, Corrections: 2, CorrectionSize: 3.44,
 			Guessed: 0.62, GuessError: 0.257, StallsLost: 1, StallsLate: 2, StallsHitch: 4,
 		},
 		Ring:      systems.Ring{ID: 7, View: 1075 * ms, Times: [8]time.Duration{1000 * ms, 1050 * ms, 1150 * ms}, Len: 3},
@@ -59,7 +59,7 @@ func TestFiguresAreTheClients(t *testing.T) {
 	picture := new(panel.Panel).Next(busy(window))
 	for name, want := range map[string]string{
 		"delay": "83 ms", "target": "1.5 s", "jitter": "12 ms", "loss": "8.1%", "late": "12k", "rate": "30 Hz",
-		"speed": "1.05x", "entities": "9", "pending": "6", "corrected": "2", "last by": "3.4",
+		"speed": "1.05x", "pace": "0.50x", "entities": "9", "pending": "6", "corrected": "2", "last by": "3.4",
 		"guessed": "62%", "off by": "0.26", "ping": "64 ms", "rewind": "150 ms",
 	} {
 		testkit.Equal(t, name, figure(picture, name), want)
@@ -67,11 +67,11 @@ func TestFiguresAreTheClients(t *testing.T) {
 }
 
 func TestWhatIsNotMeasuredIsNotShown(t *testing.T) {
-	picture := next(netclient.Stats{})
+	picture := next(netclient.Stats{Snapshots: 500}) // before a reset
 	for _, name := range []string{"delay", "jitter", "loss", "rate"} {
 		testkit.Equal(t, name, figure(picture, name), "-")
 	}
-	for _, name := range []string{"pending", "corrected", "last by", "guessed", "ping", "rewind", "down", "up"} {
+	for _, name := range []string{"pending", "corrected", "last by", "guessed", "pace", "ping", "rewind", "down", "up"} {
 		testkit.Equal(t, name, figure(picture, name), "")
 	}
 	testkit.Equal(t, "says that nothing has come", find(picture, "no snapshots yet") >= 0, true)
@@ -79,7 +79,7 @@ func TestWhatIsNotMeasuredIsNotShown(t *testing.T) {
 
 func TestSilenceIsSaidAndLeavesNoStaleFigures(t *testing.T) {
 	frame := busy(window)
-	frame.Silence = 20400 * ms
+	frame.Stats.Silence = 20400 * ms
 	picture := new(panel.Panel).Next(frame)
 	testkit.Equal(t, "says so", find(picture, "no snapshots for 20 s") >= 0, true)
 	for _, name := range []string{"delay", "target", "jitter", "loss", "rate", "speed", "guessed", "ping"} {
@@ -91,7 +91,7 @@ func TestSilenceIsSaidAndLeavesNoStaleFigures(t *testing.T) {
 
 func TestASlowSenderIsNotTakenForSilent(t *testing.T) {
 	frame := busy(window)
-	frame.Stats.Interval, frame.Silence = 2*time.Second, 3*time.Second
+	frame.Stats.Interval, frame.Stats.Silence = 2*time.Second, 3*time.Second
 	testkit.Equal(t, "rate", figure(new(panel.Panel).Next(frame), "rate"), "0.5 Hz")
 }
 

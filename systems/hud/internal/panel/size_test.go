@@ -46,10 +46,10 @@ func TestNoFigureOverflowsOrOverlaps(t *testing.T) {
 		upTo := func(most float64) float64 { return rapid.Float64Range(0, most).Draw(t, "number") }
 		frame := panel.Frame{
 			Screen:  panel.Screen{Size: image.Pt(rapid.IntRange(128, 1500).Draw(t, "width"), rapid.IntRange(64, 1500).Draw(t, "height")), Density: upTo(4)},
-			Compact: rapid.Bool().Draw(t, "compact"), Now: time.Unix(1, 0), Silence: duration(),
+			Compact: rapid.Bool().Draw(t, "compact"), Now: time.Unix(1, 0),
 			Stats: netclient.Stats{
 				Delay: duration(), Target: duration().Abs(), Jitter: duration(), Headroom: duration(), Interval: duration().Abs(),
-				Loss: upTo(1), Speed: upTo(1e9), Guessed: upTo(1), GuessError: upTo(math.Inf(1)), CorrectionSize: upTo(1e15),
+				Silence: duration(), Loss: upTo(1), Pace: upTo(1e3), Speed: upTo(1e9), Guessed: upTo(1), GuessError: upTo(math.Inf(1)), CorrectionSize: upTo(1e15),
 				Snapshots: count(), Late: count(), Entities: count(), PendingInputs: count(), Corrections: count(),
 				StallsLost: count(), StallsLate: count(), StallsHitch: count(),
 			},
