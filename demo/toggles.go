@@ -9,8 +9,8 @@ import (
 
 // settings are what the toggles have chosen.
 type settings struct {
-	ghosts, compensation, rulings, guessing bool
-	link, policy                            string
+	ghosts, compensation, rulings bool
+	link, policy                  string
 }
 
 // A toggle is a key, and a button in the bar, that cycles a setting.
@@ -31,7 +31,7 @@ const on, off = "on", "off"
 
 func (g *game) newToggles() []toggle {
 	s := &g.settings
-	*s = settings{ghosts: true, compensation: true, guessing: true, link: g.flags.Link, policy: policies[0]}
+	*s = settings{ghosts: true, compensation: true, link: g.flags.Link, policy: policies[0]}
 	return []toggle{{
 		"Digit1", "smoothing", onOrOff(&g.player.Smoothing),
 		"Smoothing draws the ships, and ghosts outline the raw snapshots. Turn it off to play with those.",
@@ -55,7 +55,7 @@ func (g *game) newToggles() []toggle {
 		"Shoot at a ship. The gold ring is where the server judged it to be; the white mark, where you saw it.",
 		"Shots do not show where the server judged their target to be.",
 	}, {
-		"Digit7", "guessing", onOrOff(&s.guessing),
+		"Digit7", "guessing", onOrOff(&g.player.Guessing),
 		"Smoothed ships follow curves, and are drawn past their newest snapshot when guesses prove good.",
 		"Smoothed ships are blended in straight lines, further in the past.",
 	}, {
@@ -68,9 +68,7 @@ func (g *game) newToggles() []toggle {
 // flip gives a toggle its next value, and has the bar explain it.
 func (g *game) flip(i int) error {
 	g.explained = i
-	err := g.toggles[i].next()
-	g.player.SetGuessing(g.settings.guessing)
-	return err
+	return g.toggles[i].next()
 }
 
 func (t toggle) explain() string {

@@ -49,6 +49,7 @@ func newGame() (*game, error) {
 		return nil, err
 	}
 	g.stream, g.sys = netclient.NewStream(client, arena.Blend), systems.New(client)
+	netclient.SetPosition(g.stream, arena.Position)
 	g.store = systems.NewStore(g.sys, g.stream)
 	return g, nil
 }

@@ -117,6 +117,9 @@ func Blend(a, b Ship, t float64) Ship {
 	return a
 }
 
+// Position tells both ends where a ship is, for curves and guesses.
+func Position(s *Ship) (x, y *float32) { return &s.Pos.X, &s.Pos.Y }
+
 // Same reports whether a prediction is close enough to need no correction.
 // It allows for processors that round differently.
 func Same(a, b Ship) bool { return a.Pos.Sub(b.Pos).Len() < 0.01 }

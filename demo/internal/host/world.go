@@ -45,6 +45,7 @@ func NewWorld() (*World, error) {
 	if err != nil {
 		return nil, err
 	}
+	netserver.SetPosition(history, arena.Position)
 	w := &World{players: map[*online.Peer]*ship{}, history: history, rand: rand.New(rand.NewPCG(1, 0))}
 	for i := range uint64(Drones) {
 		w.add(netclient.ID(i + 1)).pilot = arena.NewPilot(i)

@@ -23,8 +23,10 @@ type Config struct {
 type Player struct {
 	// Smoothing is on at first. With it off, each ship is shown as its latest snapshot has it.
 	Smoothing bool
-	// TimeOnly has inputs claim a bare time in place of the two snapshots drawn,
-	// as a simpler client's would. The rewind is then wrong where one was lost.
+	// Guessing is on at first. With it off, ships are blended in straight lines.
+	Guessing bool
+	// TimeOnly plays as a simpler client: it blends straight, and inputs claim a bare time in
+	// place of the two snapshots drawn. The rewind is then wrong where one was lost.
 	TimeOnly bool
 
 	Timeline *netclient.Client
@@ -45,8 +47,9 @@ func Connect(dial transport.Dialer, config Config) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Player{Smoothing: true, Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
+	p := &Player{Smoothing: true, Guessing: true, Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
 	p.started = time.Now()
+	netclient.SetPosition(p.ships, arena.Position)
 	p.fleet = systems.NewStore(p.Systems, p.ships)
 	if p.Own, err = netclient.NewPredictor(p.ships, arena.Step, arena.Same, netclient.PredictorConfig{}); err != nil {
 		return nil, err
@@ -70,9 +73,6 @@ func Connect(dial transport.Dialer, config Config) (*Player, error) {
 	return p, nil
 }
 
-// SetGuessing switches curves and guesses off, or on again.
-func (p *Player) SetGuessing(on bool) { p.ships.UsePosition(on) }
-
 // ID is that of the player's own ship, or 0 while there is none.
 func (p *Player) ID() netclient.ID {
 	if id, ok := arena.Inputs.Entity(p.Conn); ok {
@@ -84,6 +84,7 @@ func (p *Player) ID() netclient.ID {
 // Step plays one tick of the player's own ship, ahead of the server, and
 // reports whether it fired. Call [Player.Send] after a frame's steps.
 func (p *Player) Step(input arena.Input) (ship arena.Ship, fired bool) {
+	p.ships.UsePosition(p.Guessing && !p.TimeOnly)
 	id := p.ID()
 	if id == 0 {
 		p.Own.Release()

@@ -31,6 +31,8 @@ func notices(p *player.Player, length time.Duration) (titles []string) {
 	for range length / arena.Tick {
 		time.Sleep(arena.Tick)
 		p.Systems.Network()
+		p.Step(arena.Input{})
+		_ = p.Send() // the zero input always encodes
 		p.Systems.Render()
 		titles = append(titles, p.Notice().Title)
 	}
@@ -95,5 +97,19 @@ func TestAGhostIsTheShipWithSmoothingSwitchedTheOtherWay(t *testing.T) {
 		testkit.Equal(t, "the two differ", raw.Ship != smoothed.Ship, true)
 		testkit.Equal(t, "the smoothed ship's ghost", smoothed.Ghost, raw.Ship)
 		testkit.Equal(t, "the raw ship's ghost", raw.Ghost, smoothed.Ship)
+	})
+}
+
+func TestGuessingBringsThePictureNearerAndCanBeTurnedOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := join(t, hosttest.Start(t, "bad"))
+		notices(p, 20*time.Second)
+		with := p.Timeline.Stats()
+		p.Guessing = false
+		notices(p, 20*time.Second)
+		without := p.Timeline.Stats()
+		if with.Guessed < 0.1 || with.GuessError == 0 || without.Guessed > 0.01 || with.Delay > without.Delay-30*time.Millisecond {
+			t.Errorf("with: %+v\nwithout: %+v", with, without)
+		}
 	})
 }
