@@ -86,7 +86,7 @@ func (t *Timeline) supersede(a arrival) time.Duration {
 		t.idleUntil = t.history.markIdle(a.stamp)
 		t.goal.at = min(a.at, t.goal.at+t.idleUntil-newest) // no snapshot was at risk meanwhile
 		return t.idleUntil
-	case t.playhead.started && t.playhead.view() > newest+t.overrun() && !t.frozenOut(t.freeze.lastCall):
+	case t.playhead.view() > newest+t.overrun() && !a.catchesUp(t.history.last()) && !t.frozenOut(t.freeze.lastCall):
 		t.history.blameLoss(&t.counts) // the playhead ran on, but the picture stood still
 	}
 	return newest

@@ -1,29 +1,11 @@
 package timeline
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
 const (
 	// A frame is the game's own hitch if it is this long, and hitchRatio times the usual.
 	minHitch   = 40 * time.Millisecond
 	hitchRatio = 2.5
-
-	// A grid needs minFrames before its period is good enough to count missed
-	// refreshes by, and it forgets frames after about gridMemory.
-	minFrames, gridMemory = 24, 512
-	// errorMemory, in frames, is how long the two predictions are compared over.
-	errorMemory = 32
-	// The clock locks once the grid's error is under lockBelow times the error of
-	// predicting from the last call alone, and lets go above unlockAbove.
-	lockBelow, unlockAbove = 0.9, 1.25
-	// evenEnough is an error, in periods, that is not worth smoothing.
-	evenEnough = 0.002
-	// minUneven is how many calls must be off the grid before they are a habit.
-	minUneven = 4
-	// earlyMargin, in periods, is how much earlier than any before it a call may come.
-	earlyMargin = 0.1
 )
 
 // frameClock turns the moments at which Render is called into the moments at
@@ -73,65 +55,3 @@ func (c *frameClock) tick(called time.Duration) bool {
 
 // longFrame is the longest that a frame can be without being a hitch.
 func (c *frameClock) longFrame() time.Duration { return max(minHitch, scale(c.period, hitchRatio)) }
-
-// grid fits evenly spaced moments to the calls, by recursive least squares.
-// Its times are in nanoseconds.
-type grid struct {
-	frames   float64 // in the fit
-	period   float64
-	late     float64 // how far after its moment the last call came
-	earliest float64 // the least recent value of late
-
-	gridError, callError float64 // means, predicting from the grid and from the last call
-	uneven               int     // calls that were off the grid
-	locked               bool
-}
-
-// observe takes the time between two calls, and returns how many periods it spans.
-func (g *grid) observe(gap float64) (periods float64) {
-	periods = 1
-	if g.frames >= minFrames {
-		// Work only ever delays a call, so a refresh is counted from the earliest.
-		periods = math.Floor((g.late+gap-g.earliest)/g.period + earlyMargin)
-		periods = max(periods, 1)
-	}
-	miss := g.late + gap - periods*g.period
-	if g.frames == 0 || math.Abs(miss) > g.tolerance() {
-		*g = grid{frames: 2, period: gap}
-		return 1
-	}
-	g.compare(math.Abs(miss), math.Abs(gap-periods*g.period))
-
-	n := min(g.frames+1, gridMemory)
-	g.frames, g.period = n, g.period+miss*6/(n*(n+1))/periods
-	g.late = miss * (1 - (4*n-2)/(n*(n+1)))
-	g.earliest = min(g.late, g.earliest*(1-1/n))
-	if !g.locked && n >= minFrames && g.gridError > 2*g.callError+evenEnough*g.period {
-		*g = grid{frames: 2, period: gap} // the display has changed
-	}
-	return periods
-}
-
-// tolerance is the miss beyond which the fit begins again. A young fit is rough.
-func (g *grid) tolerance() float64 {
-	if g.frames < minFrames {
-		return 1.5 * g.period
-	}
-	return 0.95 * g.period
-}
-
-// compare takes the errors of the two predictions, and locks or lets go.
-func (g *grid) compare(gridError, callError float64) {
-	weight := 1 / min(g.frames, errorMemory)
-	g.gridError += (gridError - g.gridError) * weight
-	g.callError += (callError - g.callError) * weight
-	if callError > evenEnough*g.period {
-		g.uneven++
-	}
-	switch {
-	case g.gridError > unlockAbove*g.callError || g.callError < evenEnough*g.period:
-		g.locked = false
-	case g.gridError < lockBelow*g.callError && g.frames >= minFrames && g.uneven >= minUneven:
-		g.locked = true
-	}
-}

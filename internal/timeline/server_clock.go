@@ -66,6 +66,7 @@ func (c *serverClock) advance(stamp, local time.Duration) change {
 	a := arrival{stamp, c.scaled(local)}
 	c.joining = c.joining && (c.count == 0 || a.catchesUp(c.newest))
 	resumed := c.repeats >= pauseRepeats && a.transit() > c.overdue()+minStep
+	returned := a.transit() < c.base-tolerance && a.transit() < c.leastTransit(a.at)+tolerance && a.at < c.baseBeforeUntil
 	c.skip(a)
 
 	was := c.pace
@@ -84,7 +85,7 @@ func (c *serverClock) advance(stamp, local time.Duration) change {
 		c.transit = transit{}
 		c.observe(a, true)
 		return joined
-	case c.step.observe(a, &c.transit) || resumed && c.step.after.count > 0:
+	case c.step.observe(a, &c.transit) || (resumed || returned) && c.step.after.count > 0:
 		c.baseBefore, c.baseBeforeUntil = c.leastTransit(a.at), a.at+lingering
 		before := c.step.before.typical
 		c.transit = c.step.take()

@@ -58,13 +58,23 @@ func (m *paceMeter) observe(a arrival, pace float64, jitter time.Duration) (next
 		case !Follows(s.pace):
 		case off > certainty*s.stdErr && scale(span, off) > minDrift && s.rounded() != pace,
 			pace != 1 && s.rounded() == 1 && off > 4*s.stdErr: // normal is likeliest, and needs less proof
-			m.n, m.stdErr = copy(m.arrivals[:], m.arrivals[s.from:m.n]), s.stdErr
-			return s.rounded(), true
+			return m.adopt(s, jitter), true
 		case pace != 1 && s.stdErr < m.stdErr && scale(span, off) <= 2*minDrift:
 			pace, m.stdErr = s.rounded(), s.stdErr
 		}
 	}
 	return pace, false
+}
+
+// adopt forgets the arrivals from before a change, and returns the new pace.
+// The window may have begun just before it, so its first quarter goes too.
+func (m *paceMeter) adopt(s slope, jitter time.Duration) float64 {
+	m.n = copy(m.arrivals[:], m.arrivals[s.from+(m.n-s.from)/4:m.n])
+	if pace, _ := fitQuickest(m.arrivals[:m.n], s.pace, jitter); Follows(pace) {
+		s.pace = pace
+	}
+	m.stdErr = s.stdErr
+	return s.rounded()
 }
 
 // rounded is the slope's pace, or 1 if it might be.
