@@ -1,0 +1,188 @@
+package netclient_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/internal/testkit/rig"
+	"github.com/netlerp/netlerp/netclient"
+)
+
+// gallery is a duel in which the player stands at 0, and fires pucks that fly at 10 px a tick.
+type gallery struct {
+	*duel
+	group     *netclient.Group[puck]
+	log       []string
+	refuse    bool    // the server makes no puck
+	wall      float64 // where the client expects a puck to end
+	nextID    netclient.ID
+	withdrawn puck
+}
+
+func newGallery(t *testing.T, kind serverKind) *gallery {
+	t.Helper()
+	g := &gallery{duel: newDuel(t, kind, netclient.PredictorConfig{}), wall: 1e9, nextID: 7}
+	g.group = g.withPucks(netclient.GroupConfig[puck]{
+		Match:     func(a, b puck) bool { return a.Key == b.Key },
+		OnConfirm: func(_, id netclient.ID) { g.log = append(g.log, fmt.Sprint("confirm ", id)) },
+		OnWithdraw: func(_ netclient.ID, last puck) {
+			g.log, g.withdrawn = append(g.log, "withdraw"), last
+		},
+		MaxSpawns: 4,
+	})
+	slide := g.step
+	g.step = func(b rig.Body, in move) rig.Body {
+		if b = slide(b, in); in.fire {
+			g.group.Spawn(puck{V: 10, Key: b.Frame})
+		}
+		for id, p := range g.group.All() {
+			if p.X > g.wall {
+				g.group.Despawn(id)
+			}
+		}
+		return b
+	}
+	g.apply = func(in netclient.Input[move]) {
+		if g.me.State = step(g.me.State, in.Value); in.Value.fire && !g.refuse {
+			g.world = append(g.world, netclient.Entity[puck]{ID: g.nextID, State: puck{V: 10, Key: g.me.State.Frame}})
+			g.nextID++
+		}
+	}
+	g.input = func() move { return move{} }
+	g.run(2 * time.Second)
+	return g
+}
+
+// fire plays the frame in which the player fires.
+func (g *gallery) fire() {
+	g.input = func() move { return move{fire: true} }
+	g.run(tick + ms)
+	g.input = func() move { return move{} }
+}
+
+func (g *gallery) shown() []puck { return slices.Collect(maps.Values(maps.Collect(g.puckStore.All()))) }
+
+// onlyX is where the only puck is drawn.
+func (g *gallery) onlyX() float64 {
+	g.T.Helper()
+	testkit.Equal(g.T, "pucks drawn", len(g.shown()), 1)
+	return g.shown()[0].X
+}
+
+func (g *gallery) wantLog(want ...string) {
+	g.T.Helper()
+	testkit.Equal(g.T, "callbacks", fmt.Sprint(g.log), fmt.Sprint(want))
+}
+
+func TestASpawnAppearsAtOnceAndBecomesTheServersEntity(t *testing.T) {
+	for _, kind := range []serverKind{waits, standsIn, takesNewest} {
+		g := newGallery(t, kind)
+		g.fire()
+		testkit.Equal(t, "x in the first frame", g.onlyX(), 0)
+		g.run(2*tick + ms)
+		for stride := range g.strides(60, time.Second, g.onlyX) {
+			testkit.Near(t, string(kind)+": stride", stride, 10, 0.5)
+		}
+		g.wantLog("confirm 7")
+		testkit.Equal(t, "drawn under the server's ID", g.puckX(), g.onlyX())
+	}
+}
+
+func TestASpawnThatTheServerMakesLateIsStillTheSameEntity(t *testing.T) {
+	g := newGallery(t, standsIn)
+	apply, delayed := g.apply, make([]netclient.Input[move], 3)
+	g.apply = func(in netclient.Input[move]) {
+		apply(delayed[0])
+		delayed = append(delayed[1:], in)
+	}
+	g.fire()
+	for stride := range g.strides(60, time.Second, g.onlyX) {
+		testkit.Near(t, "stride", stride, 5, 5.5)
+	}
+	g.wantLog("confirm 7")
+}
+
+func TestASpawnThatTheServerNeverMakesIsWithdrawn(t *testing.T) {
+	for name, sabotage := range map[string]func(*gallery){
+		"refused":         func(g *gallery) { g.refuse = true },
+		"input lost":      func(g *gallery) { g.up = latency(-1) },
+		"undone":          func(g *gallery) { g.step = step },
+		"new connection":  func(g *gallery) { g.refuse = true; g.Client.Reset() },
+		"player released": func(g *gallery) { g.refuse = true; g.player.Release() },
+		"silent stream": func(g *gallery) {
+			g.refuse = true
+			g.publish = func(me rig.Snapshot, _ netclient.Snapshot[puck]) { g.Deliver(g.Clock.Elapsed+50*ms, me) }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGallery(t, standsIn)
+			if name == "input lost" {
+				sabotage(g)
+			}
+			g.fire()
+			g.onlyX()
+			sabotage(g)
+			g.refuse = true
+			g.run(time.Second)
+			g.wantLog("withdraw")
+			testkit.Equal(t, "pucks drawn", len(g.shown()), 0)
+			testkit.Equal(t, "the withdrawn puck's key", g.withdrawn.Key, 1)
+		})
+	}
+}
+
+func TestADespawnIsAtOnceAndIsUndoneIfTheServerDisagrees(t *testing.T) {
+	g := newGallery(t, standsIn)
+	g.wall = 300
+	g.fire()
+	for range g.play(60, 600*ms) {
+		for _, p := range g.shown() {
+			testkit.Near(t, "x", p.X, 150, 150)
+		}
+	}
+	testkit.Equal(t, "pucks drawn past the wall", len(g.shown()), 0)
+	g.wall = 1e9
+	g.run(200 * ms)
+	testkit.Near(t, "x, as the server has no wall", g.onlyX(), 470, 20)
+	g.wantLog("confirm 7")
+}
+
+func TestASpawnThatEndsBeforeTheServerShowsItIsNeverSeenAgain(t *testing.T) {
+	g := newGallery(t, standsIn)
+	g.wall = 25
+	g.fire()
+	g.run(100 * ms)
+	for range g.play(60, time.Second) {
+		g.world = slices.DeleteFunc(g.world, func(e netclient.Entity[puck]) bool { return e.State.X > 45 })
+		testkit.Equal(t, "pucks drawn", len(g.shown()), 0)
+	}
+	testkit.Equal(t, "withdrawn", slices.Contains(g.log, "withdraw"), false)
+}
+
+func TestAFloodOfSpawnsIsCappedAndTheRestComeFromTheServer(t *testing.T) {
+	g := newGallery(t, standsIn)
+	g.input = func() move { return move{fire: true} }
+	for range g.play(60, time.Second) {
+		provisional := 0
+		for id := range g.puckStore.All() {
+			if id >= 1<<63 {
+				provisional++
+			}
+		}
+		testkit.Near(t, "provisional pucks", float64(provisional), 2, 2)
+	}
+	testkit.Error(t, g.player.Err(), "MaxSpawns (4)")
+	testkit.Near(t, "dropped", float64(g.Client.Stats().Dropped), 40, 20)
+	g.input = func() move { return move{} }
+	g.run(time.Second)
+	testkit.Equal(t, "pucks drawn", len(g.shown()), len(g.world))
+}
+
+func TestASpawnOutsideTheStepPanicsWithTheReason(t *testing.T) {
+	defer func() { testkit.Error(t, fmt.Errorf("%v", recover()), "in the predictor's step") }()
+	newGallery(t, waits).group.Spawn(puck{})
+}
