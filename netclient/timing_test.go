@@ -13,26 +13,14 @@ import (
 func TestAStepKnowsTheTimeAtWhichTheServerRunsIt(t *testing.T) {
 	d := newDuel(t, standsIn, netclient.PredictorConfig{})
 	d.up, d.down = d.jitter(50*ms, 70*ms), d.jitter(50*ms, 90*ms)
-	d.run(2 * time.Second)
-	predicted, compared := map[float64]time.Duration{}, 0
-	d.input = func() move { return move{dx: d.random.Float64()} }
-	d.step = func(b rig.Body, in move) rig.Body {
-		if first, replayed := predicted[in.dx]; replayed && in.dx != 4 {
-			testkit.Equal(t, "time in a replay", d.player.Time(), first)
-		}
-		predicted[in.dx] = d.player.Time()
-		return step(b, in)
-	}
-	seen := map[float64]bool{4: true}
-	d.apply = func(in netclient.Input[move]) {
-		if d.me.State = step(d.me.State, in.Value); in.Seq != 0 && !seen[in.Value.dx] {
-			seen[in.Value.dx] = true
-			compared++
-			testkit.Near(t, "time", predicted[in.Value.dx], d.serverTime(), tick)
-		}
-	}
-	d.run(10 * time.Second)
-	testkit.Near(t, "inputs compared", float64(compared), 590, 10)
+	sway := func(b rig.Body, now time.Duration) rig.Body { b.X += math.Sin(5 * now.Seconds()); return b }
+	d.step = func(b rig.Body, _ move) rig.Body { return sway(b, d.player.Time()) }
+	d.apply = func(netclient.Input[move]) { d.me.State = sway(d.me.State, d.serverTime()) }
+	d.run(time.Second)
+	before := d.Client.Stats().Corrections
+	d.run(20 * time.Second)
+	testkit.Equal(t, "corrections", d.Client.Stats().Corrections, before)
+	testkit.Near(t, "time ahead of the server", d.player.Time()-d.serverTime(), 100*ms, 30*ms)
 }
 
 func TestTheClientRunsJustFarEnoughAhead(t *testing.T) {
@@ -205,7 +193,7 @@ func TestAnUpdateInEveryFrameWorksAtAnyRefreshRate(t *testing.T) {
 				d.update()
 				if d.Sys.Render(); d.Clock.Elapsed > 8*time.Second {
 					testkit.Near(d.T, "speed", (d.drawn()-last)*hz/240, 1, 0.1)
-					testkit.Near(d.T, "input lag", d.lag(), 150*ms, 70*ms)
+					testkit.Near(d.T, "input lag", d.lag(), 170*ms, 80*ms)
 				}
 			}
 			testkit.Equal(d.T, "presses that reached the server", d.me.State.Frame, taps)

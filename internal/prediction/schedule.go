@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// slewTime is roughly how long the schedule takes to make up a large difference.
-	slewTime = 400 * time.Millisecond
+	// Roughly how long the schedule takes to make up a large difference. Being
+	// behind is urgent, for inputs are lost; being ahead only costs lag.
+	gainTime, lossTime = 400 * time.Millisecond, time.Second
 	// How far the speed departs from the server's while time is owed. The least is not seen.
 	leastSlew, mostGain, mostLoss = 0.04, 1.0, 0.5
 
@@ -56,8 +57,8 @@ func (s *Schedule) Due(now time.Duration, pace float64) (ticks int) {
 		return 1
 	}
 
-	slew := max(leastSlew, float64(s.owed.Abs())/float64(slewTime))
-	paid := max(-scale(step, min(slew, mostLoss)), min(s.owed, scale(step, min(slew, mostGain))))
+	paid := min(s.owed, scale(step, max(leastSlew, min(s.owed.Seconds()/gainTime.Seconds(), mostGain))))
+	paid = max(paid, -scale(step, max(leastSlew, min(-s.owed.Seconds()/lossTime.Seconds(), mostLoss))))
 	s.owed, s.gained = s.owed-paid, s.gained+paid
 	s.speed = float64(step+paid) / float64(period)
 	for s.short -= step + paid; s.short < 0; s.short += s.Tick {

@@ -1,0 +1,146 @@
+package game
+
+import (
+	"testing"
+	"time"
+
+	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/netclient"
+)
+
+const replayTicks = 12
+
+// crowd is sixteen entities: four players, the lift, three balls and eight stars.
+type crowd struct {
+	players [4]Player
+	lift    Lift
+	balls   [3]Ball
+	stars   [8]Star
+}
+
+func newCrowd() (w crowd) {
+	for i := range w.players {
+		w.players[i] = Player{X: 100 + 30*float64(i), Y: 100, Move: 1, Facing: 1}
+	}
+	for i := range w.balls {
+		w.balls[i] = Ball{X: 110 + 60*float64(i), Y: 105, VX: 1}
+	}
+	for i := range w.stars {
+		w.stars[i] = Star{X: 20 + 20*float64(i), Y: 60, VX: starSpeed}
+	}
+	return w
+}
+
+var running = Controls{Move: 1}
+
+// step is Client.step, on plain arrays.
+func (w *crowd) step(now time.Duration) {
+	w.lift = w.lift.At(now)
+	for i := range w.stars {
+		w.stars[i], _ = w.stars[i].Step()
+	}
+	for i := 1; i < len(w.players); i++ {
+		w.players[i] = w.players[i].Step(Controls{Move: w.players[i].Move}, w.lift)
+	}
+	w.players[0] = w.players[0].Step(running, w.lift)
+	for i := range w.balls {
+		w.balls[i] = w.balls[i].Step()
+		push(&w.players[0], &w.balls[i])
+	}
+}
+
+// replayer is a client that predicts a crowd, with a server that is always replayTicks behind it.
+type replayer struct {
+	*Client
+	t     testkit.T
+	clock testkit.Clock
+	ticks int
+
+	players []netclient.Entity[Player]
+	lifts   []netclient.Entity[Lift]
+	balls   []netclient.Entity[Ball]
+	stars   []netclient.Entity[Star]
+}
+
+func listed[S any](states ...S) (entities []netclient.Entity[S]) {
+	for i, state := range states {
+		entities = append(entities, netclient.Entity[S]{ID: netclient.ID(i), State: state})
+	}
+	return entities
+}
+
+func predictAll[S any](g *netclient.Group[S], entities []netclient.Entity[S]) {
+	for _, e := range entities {
+		g.Predict(e.ID, true)
+	}
+}
+
+func newReplayer(t testkit.T) *replayer {
+	w := newCrowd()
+	r := &replayer{t: t, players: listed(w.players[:]...), lifts: listed(w.lift), balls: listed(w.balls[:]...), stars: listed(w.stars[:]...)}
+	timeline, err := netclient.New(netclient.Config{Now: r.clock.Now})
+	testkit.Must(t, err)
+	r.Client, err = newClient(timeline)
+	testkit.Must(t, err)
+	r.Me.Control(0)
+	predictAll(r.rivals, r.players)
+	predictAll(r.Client.lifts, r.lifts)
+	predictAll(r.Client.balls, r.balls)
+	predictAll(r.Client.stars, r.stars)
+	for range 10 * TickRate {
+		r.arrive()
+		r.Sys.Render()
+	}
+	testkit.Equal(t, "inputs to replay", len(r.Me.Pending()), replayTicks)
+	return r
+}
+
+// arrive steps once, and delivers a snapshot. That always has the same states, so it corrects every entity.
+func (r *replayer) arrive() {
+	r.Me.Step(running)
+	r.ticks++
+	now, s := netclient.TickTime(r.ticks, TickRate), r.streams
+	r.clock.Elapsed, r.players[0].Ack = now, uint32(max(0, r.ticks-replayTicks))
+	testkit.Must(r.t, s.players.Push(netclient.Snapshot[Player]{Time: now, Entities: r.players}))
+	testkit.Must(r.t, s.lifts.Push(netclient.Snapshot[Lift]{Time: now, Entities: r.lifts}))
+	testkit.Must(r.t, s.balls.Push(netclient.Snapshot[Ball]{Time: now, Entities: r.balls}))
+	testkit.Must(r.t, s.stars.Push(netclient.Snapshot[Star]{Time: now, Entities: r.stars}))
+}
+
+var sink crowd
+
+// BenchmarkReplay times what a snapshot costs a predictor: reading sixteen
+// entities, rolling back, twelve steps, and comparing. It takes turns with a bare
+// loop over the same steps, under the same stopwatch.
+func BenchmarkReplay(b *testing.B) {
+	r, start := newReplayer(b), newCrowd()
+	var replay, bare, stopwatch time.Duration
+	for b.Loop() {
+		r.arrive()
+		t0 := time.Now()
+		r.Me.State()
+		t1 := time.Now()
+		sink = start
+		for tick := range replayTicks {
+			sink.step(r.clock.Elapsed + time.Duration(tick+1)*time.Second/TickRate)
+		}
+		t2 := time.Now()
+		replay, bare, stopwatch = replay+t1.Sub(t0), bare+t2.Sub(t1), stopwatch+time.Since(t2)
+		r.Sys.Render()
+	}
+	b.ReportMetric(float64(replay-stopwatch)/float64(b.N), "ns/op")
+	b.ReportMetric(float64(bare-stopwatch)/float64(b.N), "bare-ns/op")
+	b.ReportMetric(float64(replay-stopwatch)/float64(bare-stopwatch), "×bare")
+}
+
+func TestSteadyPredictionAllocatesNothing(t *testing.T) {
+	r := newReplayer(t)
+	testkit.Equal(t, "allocations in a frame", testing.AllocsPerRun(500, func() {
+		r.arrive()
+		r.Sys.Network()
+		r.choosePredicted()
+		r.pending = r.Me.AppendPending(r.pending[:0])
+		r.Sys.Render()
+		r.Me.Drawn()
+	}), 0)
+}

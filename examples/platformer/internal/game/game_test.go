@@ -1,0 +1,226 @@
+package game_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/netlerp/netlerp/examples/platformer/internal/game"
+	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/netclient/netsim"
+)
+
+func TestRidersKeepTheirPlacesOnTheLift(t *testing.T) {
+	for _, name := range []string{"clean", "mobile", "bad"} {
+		play(t, func(t *testing.T, m *match) {
+			link := clean
+			if name != "clean" {
+				link = preset(t, name)
+			}
+			me, rival := m.join(link, 20, game.FloorY), m.join(link, 40, game.FloorY)
+			m.board(me, 12)
+			m.board(rival, 36)
+			m.run(2 * second)
+			before := me.corrections()
+			for range m.frames(30 * second) {
+				lift, _ := me.Lifts.Get(0)
+				other, _ := me.Rivals.Get(rival.id)
+				testkit.Near(t, name+": my place on the lift", me.drawn().X-lift.X, 12, 0.01)
+				testkit.Near(t, name+": the rival's", other.X-lift.X, 36, 0.01)
+			}
+			testkit.Equal(t, name+": corrections", me.corrections(), before)
+		})
+	}
+}
+
+// chase runs at the ball, and jumps over it when it is against a wall.
+func (p *player) chase(frame int) {
+	me, ball := p.drawn(), p.ball()
+	cornered := math.Abs(ball.X-game.Width/2) > game.Width/2-20
+	p.controls = game.Controls{Move: int8(math.Copysign(1, ball.X-me.X)), Jump: cornered && frame%2 == 0}
+}
+
+// sunk is how far a standing player is drawn inside the ball.
+func (p *player) sunk() float64 {
+	me, ball := p.drawn(), p.ball()
+	if math.Abs(ball.Y-me.Y+game.PlayerHeight/2) > game.BallRadius {
+		return 0
+	}
+	return max(0, game.PlayerWidth/2+game.BallRadius-math.Abs(ball.X-me.X))
+}
+
+func TestPushingTheBallAloneNeedsNoCorrection(t *testing.T) {
+	play(t, func(t *testing.T, m *match) {
+		m.Ball.X = 200
+		me := m.join(clean, 20, game.FloorY)
+		before, rolled := me.corrections(), 0.0
+		for i := range m.frames(60 * second) {
+			me.chase(i)
+			rolled += math.Abs(m.Ball.VX)
+			testkit.Near(t, "overlap", me.sunk(), 0, 2)
+		}
+		testkit.Equal(t, "corrections", me.corrections(), before)
+		if rolled < 2000 {
+			t.Errorf("the ball rolled only %.0f px", rolled)
+		}
+	})
+}
+
+func TestABallThatARivalPushesTooIsEasedAndNeverPops(t *testing.T) {
+	play(t, func(t *testing.T, m *match) {
+		me, rival := m.join(clean, 20, game.FloorY), m.join(clean, 300, game.FloorY)
+		before, last, furthest := me.corrections(), me.ball().X, 0.0
+		for i := range m.frames(60 * second) {
+			me.chase(i)
+			rival.chase(i)
+			furthest, last = max(furthest, math.Abs(me.ball().X-last)), me.ball().X
+		}
+		t.Logf("%d corrections; the ball moved at most %.1f px in a frame", me.corrections()-before, furthest)
+		if me.corrections() == before || furthest > 2*game.BallRadius {
+			t.Error("want some corrections, and no frame in which the ball moves by its own width")
+		}
+	})
+}
+
+func TestAStarLeavesTheHandAtOnceAndBecomesTheServers(t *testing.T) {
+	play(t, func(t *testing.T, m *match) {
+		m.Ball.X = 300
+		me := m.join(clean, 100, game.FloorY)
+		me.controls.Throw = true
+		m.run(1)
+		me.controls.Throw = false
+		testkit.Equal(t, "stars in the first frame", len(me.stars()), 1)
+		last := me.stars()[0].X
+		testkit.Near(t, "distance from the hand", last-me.drawn().X, 4, 0.01)
+		for i := range m.frames(40) {
+			testkit.Equal(t, "stars", len(me.stars()), 1)
+			if x := me.stars()[0].X; i > 0 {
+				testkit.Near(t, "the star's stride", x-last, 4, 0.6)
+			}
+			last = me.stars()[0].X
+		}
+		_, confirmed := me.Stars.Get(m.Stars[0].ID)
+		testkit.Equal(t, "drawn under the server's ID", confirmed, true)
+		m.run(20)
+		for range m.frames(second) {
+			testkit.Equal(t, "stars, after it has hit the wall", len(me.stars()), 0)
+		}
+		testkit.Equal(t, "withdrawn", len(me.Fizzled), 0)
+	})
+}
+
+func TestAStarThrownWhileStunnedIsWithdrawn(t *testing.T) {
+	play(t, func(t *testing.T, m *match) {
+		me := m.join(clean, 60, game.FloorY)
+		m.Player(me.id).Stun, me.controls.Throw = 30, true // which the client has yet to learn
+		m.run(1)
+		me.controls.Throw = false
+		testkit.Equal(t, "stars", len(me.stars()), 1)
+		m.run(10)
+		testkit.Equal(t, "stars, and those withdrawn", [2]int{len(me.stars()), len(me.Fizzled)}, [2]int{0, 1})
+	})
+}
+
+func TestAPlayerWhoFallsSilentInMidJumpFallsOnAtOneStepATick(t *testing.T) {
+	play(t, func(t *testing.T, m *match) {
+		m.Ball.X = 300
+		me := m.join(clean, 110, game.FloorY)
+		me.controls.Jump = true
+		m.run(12)
+		body := m.Player(me.id)
+		testkit.Equal(t, "in the air", body.Standing, false)
+
+		body.Reload, me.hidden = 250, true // which counts the steps
+		for i := range m.frames(240) {
+			if i == 120 {
+				testkit.Equal(t, "landed", body.Standing, true)
+				me.hidden, me.controls = false, game.Controls{Move: -1}
+			}
+			testkit.Equal(t, "steps", 250-int(body.Reload), i+1)
+		}
+		testkit.Equal(t, "x at both ends", [2]float64{body.X, me.drawn().X}, [2]float64{game.PlayerWidth / 2, game.PlayerWidth / 2})
+	})
+}
+
+func TestOnePressIsOneJump(t *testing.T) {
+	play(t, func(t *testing.T, m *match) {
+		me := m.join(clean, 290, game.LiftY)
+		me.controls.Jump = true
+		before, jumps, standing := me.corrections(), 0, true
+		for range m.frames(3 * second) {
+			state, _ := me.Me.State()
+			if standing && !state.Standing {
+				jumps++
+			}
+			standing = state.Standing
+		}
+		testkit.Equal(t, "jumps, and corrections", [2]int{jumps, me.corrections()}, [2]int{1, before})
+	})
+}
+
+func TestASwingHitsWhomTheAttackerSaw(t *testing.T) {
+	for name, c := range map[string]struct {
+		swingAt float64 // how far ahead the rival is drawn
+		hits    uint8
+	}{"within reach": {20, 1}, "out of reach": {28, 0}} {
+		play(t, func(t *testing.T, m *match) {
+			m.Ball.X = 10
+			me, rival := m.join(clean, 100, game.FloorY), m.join(clean, 60, game.FloorY)
+			rival.controls.Move = 1
+			for range m.frames(second) {
+				if seen, _ := me.Rivals.Get(rival.id); seen.X-100 >= c.swingAt {
+					break
+				}
+			}
+			if m.Player(rival.id).X < 132 {
+				t.Fatal("the rival has yet to run out of reach on the server")
+			}
+			me.controls.Swing = true
+			m.run(2)
+			me.controls.Swing = false
+			m.run(second)
+			testkit.Equal(t, name+": hits", m.Player(rival.id).Hits, c.hits)
+		})
+	}
+}
+
+// mash holds random keys for a fifth of a second each.
+func (p *player) mash(random *rand.Rand) {
+	if random.IntN(12) == 0 {
+		p.controls = game.Controls{Move: int8(random.IntN(3) - 1), Jump: random.IntN(3) == 0, Throw: random.IntN(4) == 0, Swing: random.IntN(2) == 0}
+	}
+}
+
+func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
+	for _, name := range netsim.Presets() {
+		t.Run(name, func(t *testing.T) {
+			play(t, func(t *testing.T, m *match) {
+				m.AddBot()
+				me, random, rode := m.join(preset(t, name), 20, game.FloorY), rand.New(rand.NewPCG(3, 4)), false
+				for range m.frames(60 * second) {
+					me.mash(random)
+					rode = rode || m.Player(game.BotID).Riding
+					seen := map[game.Star]bool{}
+					for _, star := range me.stars() {
+						key := game.Star{Owner: star.Owner, Throw: star.Throw}
+						testkit.Equal(t, "a star is drawn twice", seen[key], false)
+						seen[key] = true
+					}
+				}
+				rewinds := m.History.Stats()
+				t.Logf("%d corrections, %d stars withdrawn, rewinds %+v", me.corrections(), len(me.Fizzled), rewinds)
+				testkit.Equal(t, "the bot rode the lift", rode, true)
+				if 50*rewinds.Clamped > rewinds.Exact {
+					t.Errorf("over 2%% of the swings were clamped")
+				}
+				testkit.Must(t, me.Me.Err())
+
+				m.Players, me.controls = m.Players[1:], game.Controls{}
+				*m.Player(me.id) = game.Player{X: 20, Y: 100}
+				m.run(3 * second)
+				testkit.Near(t, "drawn, against the server", me.drawn().Y, m.Player(me.id).Y, 0.01)
+				testkit.Equal(t, "stars", len(me.stars()), 0)
+			})
+		})
+	}
+}
