@@ -48,8 +48,10 @@ type Group[S any] struct {
 	byID    map[ID]*member[S]
 	spare   []*member[S]
 
-	version int  // of the stream's queue, as last read
-	changed bool // a member has been added since
+	version   int                   // of the stream's queue, as last read
+	changed   bool                  // a member has been added since
+	lastBasis int                   // no member has the server's state for a later tick
+	readings  []playback.Reading[S] // scratch
 
 	unconfirmed int
 	candidates  []playback.Record[S] // scratch
@@ -58,9 +60,10 @@ type Group[S any] struct {
 
 type member[S any] struct {
 	predicted[S]
-	id     ID
-	wanted bool // or else it is fading out
-	hidden bool // from the delayed picture, for the step has despawned it
+	id      ID
+	wanted  bool // or else it is fading out
+	leaving bool // scratch
+	hidden  bool // from the delayed picture, for the step has despawned it
 
 	provisional ID // if it was spawned
 	spawnedAs   S
@@ -102,8 +105,8 @@ func NewGroup[S, P, I any](p *Predictor[P, I], stream *Stream[S], same func(a, b
 // back in three times that; the entity stays in the group until it has.
 //
 // Call it outside the step, as often as you like. An entity leaves the group
-// when the server removes it or the connection ends. One that a predictor controls
-// is never in a group.
+// when the server removes it or the connection ends. A local entity, such as
+// one that a predictor controls, is never in a group.
 func (g *Group[S]) Predict(id ID, predict bool) {
 	if m := g.byID[id]; m != nil {
 		m.wanted = predict

@@ -78,7 +78,7 @@ func (p *Predictor[S, I]) replay(from int, predicting bool) {
 	}
 	sim.replaying = false
 
-	c := p.own.settle(p.stream)
+	c := p.own.settle(sim, p.stream)
 	for _, g := range sim.groups {
 		c = c.with(g.settle())
 	}
@@ -97,10 +97,13 @@ func (c correction) with(other correction) correction {
 	return correction{c.made || other.made, max(c.size, other.size)}
 }
 
-func (e *predicted[S]) settle(stream *Stream[S]) correction {
-	was := e.Settle()
+func (e *predicted[S]) settle(sim *simulation, stream *Stream[S]) correction {
+	was := e.Settle(sim.newest)
 	if was == nil {
 		return correction{}
+	}
+	if stream.picture.read == nil {
+		return correction{made: true}
 	}
 	if size, _ := stream.distance(*was, e.State); size > 0 { // and so not a NaN
 		return correction{true, size}

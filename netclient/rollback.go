@@ -27,33 +27,63 @@ func (g *Group[S]) hear(again bool) (oldest int, changed bool) {
 	}
 	g.version, g.changed = version, false
 
-	oldest, limit := g.sim.base, g.oldest()
-	g.removeFunc(func(m *member[S]) bool {
-		if m.unconfirmed() {
-			return false
+	g.readings = slices.Grow(g.readings[:0], len(g.members))[:len(g.members)]
+	for i, m := range g.members {
+		g.readings[i].ID = m.id
+	}
+	g.stream.queue.Read(g.readings)
+
+	oldest, g.lastBasis = g.sim.base, g.sim.base
+	leaving, at, tick := false, g.sim.timeOf(g.sim.base), g.sim.base
+	for i, m := range g.members {
+		r := &g.readings[i]
+		if m.leaving = m.leaves(r); m.leaving || !r.Found || m.unconfirmed() {
+			leaving = leaving || m.leaving
+			continue
 		}
-		r, at, ok := g.stream.queue.Latest(m.id)
-		if !ok || !m.wanted && m.handover.Delayed() || g.stream.controlled(m.id) {
-			if !ok && m.heard {
-				g.stream.queue.SkipLives(m.id)
+		if r.At != at {
+			at, tick = r.At, g.tickOf(r.At)
+		}
+		basis := tick
+		if tick < g.sim.base && (!m.heard || at != m.time) {
+			basis = max(tick, g.oldest())
+			oldest = min(oldest, basis)
+		}
+		g.lastBasis = max(g.lastBasis, basis)
+		g.take(m, r, basis)
+	}
+	if leaving {
+		g.removeFunc(func(m *member[S]) bool {
+			if m.leaving && m.heard {
+				g.stream.queue.SkipLives(m.id) // so that it does not come back in the delayed picture
 			}
-			return m.heard || ok || !m.wanted
-		}
-		tick, first := g.tickOf(at), !m.heard
-		if first || at != m.time {
-			tick = max(tick, limit)
-			oldest = min(oldest, tick)
-		}
-		change := m.hear(g.sim, &g.rules, &r, at, tick)
-		if first || change == prediction.Reborn {
-			g.stream.queue.SkipLives(m.id)
-		}
-		if change != prediction.Moved {
-			m.handover.Finish(m.wanted)
-		}
-		return false
-	})
+			return m.leaving
+		})
+	}
 	return oldest, true
+}
+
+// leaves reports whether a member has faded out, turned local or been removed.
+func (m *member[S]) leaves(r *playback.Reading[S]) bool {
+	switch {
+	case m.unconfirmed():
+		return false
+	case r.Found:
+		return r.Local || !m.wanted && m.handover.Delayed()
+	}
+	return m.heard || !m.wanted
+}
+
+// take gives a member the server's state for a tick.
+func (g *Group[S]) take(m *member[S], r *playback.Reading[S], tick int) {
+	first := !m.heard
+	change := m.hear(g.sim, &g.rules, &r.Record, r.At, tick)
+	if first || change == prediction.Reborn {
+		g.stream.queue.SkipLives(m.id)
+	}
+	if change != prediction.Moved {
+		m.handover.Finish(m.wanted)
+	}
 }
 
 // tickOf is the tick that a member's state of some server time belongs to.
@@ -73,14 +103,20 @@ func (g *Group[S]) rewind(tick int) {
 }
 
 func (g *Group[S]) record(tick int) {
+	if tick <= g.lastBasis {
+		for _, m := range g.members {
+			m.Record(tick)
+		}
+		return
+	}
 	for _, m := range g.members {
-		m.Record(tick)
+		m.Save(tick)
 	}
 }
 
 func (g *Group[S]) settle() (c correction) {
 	for _, m := range g.members {
-		c = c.with(m.settle(g.stream))
+		c = c.with(m.settle(g.sim, g.stream))
 	}
 	if g.unconfirmed > 0 {
 		g.withdrawSpawns()

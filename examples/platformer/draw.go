@@ -47,9 +47,9 @@ func (w *window) drawLevel(screen *ebiten.Image) {
 		top := 118 + 14*math.Sin(float64(x)/37) + 7*math.Sin(float64(x)/13)
 		screen.SubImage(image.Rect(x, int(top), x+4, game.FloorY)).(*ebiten.Image).Fill(hills)
 	}
-	screen.SubImage(image.Rect(0, game.FloorY, game.Width, game.Height)).(*ebiten.Image).Fill(palette['d'])
-	for _, l := range game.Ledges {
-		tile(screen, w.art.turf, l.X, l.Y, l.Width)
+	for _, s := range game.Solids {
+		screen.SubImage(image.Rect(int(s.X), int(s.Y), int(s.X+s.Width), int(s.Y+s.Height))).(*ebiten.Image).Fill(palette['d'])
+		tile(screen, w.art.turf, s.X, s.Y, s.Width)
 	}
 }
 

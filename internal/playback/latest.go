@@ -53,3 +53,24 @@ func (q *Queue[S]) Removed(id ID) bool {
 	k := q.byID[id]
 	return k != nil && k.last != nil && !k.alive()
 }
+
+// Reading is an entity as the newest snapshot has it.
+type Reading[S any] struct {
+	Record[S]
+	At           time.Duration // when that holds
+	Found, Local bool
+}
+
+// Read fills in each reading from its ID, as Latest would.
+func (q *Queue[S]) Read(readings []Reading[S]) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for i := range readings {
+		r := &readings[i]
+		k := q.find(r.ID)
+		if r.Found = k != nil && k.alive(); r.Found {
+			r.Life, r.Teleports, r.State = k.last.life, k.last.teleports, k.last.state
+			r.At, r.Local = q.knownUntil(k), k.control.local()
+		}
+	}
+}

@@ -62,31 +62,43 @@ func (t *Track[S]) End(tick int) { t.Present, t.Died = false, tick }
 // Rewind begins a replay from a tick.
 func (t *Track[S]) Rewind(tick int) {
 	t.before, t.compare = t.State, t.Present
-	t.State, t.Present = *t.at(tick), t.Born <= tick && tick < t.Died
+	t.Present = t.Born <= tick && tick < t.Died
 	if t.Born > tick {
 		t.Born = Never
 	}
 	if t.Died > tick {
 		t.Died = Never
 	}
-	t.Record(tick)
+	if tick == t.basisTick {
+		t.takeBasis(t.at(tick))
+		t.Save(tick)
+	} else {
+		t.State = *t.at(tick)
+	}
 }
 
 // Record keeps the state that a step has left for a tick, or the server's if it has one.
 func (t *Track[S]) Record(tick int) {
 	if tick == t.basisTick {
-		t.takeBasis()
+		t.takeBasis(&t.State)
 	}
-	t.past[tick&(len(t.past)-1)] = t.State
+	t.Save(tick)
 }
 
-func (t *Track[S]) takeBasis() {
-	t.replaced, t.State = t.State, t.basis
-	if !t.Present || t.change == Reborn {
+// Save is Record for a tick that is not the basis's. Unlike Record, it is inlined.
+func (t *Track[S]) Save(tick int) { t.past[tick&(len(t.past)-1)] = t.State }
+
+// takeBasis puts the server's state in place of the one predicted for its tick.
+func (t *Track[S]) takeBasis(predicted *S) {
+	t.replaced = *predicted
+	switch keep := t.rules.Keep; {
+	case !t.Present || t.change == Reborn:
 		t.replaced = t.basis
 		t.Begin(t.basisTick, t.basis)
-	} else if keep := t.rules.Keep; keep != nil && !t.rules.hasNaN(t.replaced) {
+	case keep != nil && !t.rules.hasNaN(t.replaced):
 		t.State = keep(t.basis, t.replaced)
+	default:
+		t.State = t.basis
 	}
 	if t.change != Moved {
 		t.Snap(t.basisTick)
@@ -103,12 +115,12 @@ func (t *Track[S]) Last() S {
 }
 
 // Settle ends a replay. If that has changed the newest state, it returns what that had been, and otherwise nil.
-func (t *Track[S]) Settle() (was *S) {
+func (t *Track[S]) Settle(newest int) (was *S) {
 	if !t.compare || !t.Present || t.rules.Same(t.before, t.State) {
 		return nil
 	}
 	t.picture.jumped = true
-	if t.basisTick != Never {
+	if t.basisTick != Never && t.basisTick > newest-2*MaxLag {
 		t.picture.correction = correction[S]{t.basisTick, t.replaced, *t.at(t.basisTick)}
 	}
 	return &t.before

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -16,14 +17,15 @@ type crowd struct {
 	lift    Lift
 	balls   [3]Ball
 	stars   [8]Star
+	flying  [8]bool
 }
 
 func newCrowd() (w crowd) {
 	for i := range w.players {
-		w.players[i] = Player{X: 100 + 30*float64(i), Y: 100, Move: 1, Facing: 1}
+		w.players[i] = Player{X: 100 + 30*float64(i), Y: 150, Move: 1, Facing: 1}
 	}
 	for i := range w.balls {
-		w.balls[i] = Ball{X: 110 + 60*float64(i), Y: 105, VX: 1}
+		w.balls[i] = Ball{X: 110 + 60*float64(i), Y: 155, VX: 1}
 	}
 	for i := range w.stars {
 		w.stars[i] = Star{X: 20 + 20*float64(i), Y: 60, VX: starSpeed}
@@ -37,15 +39,16 @@ var running = Controls{Move: 1}
 func (w *crowd) step(now time.Duration) {
 	w.lift = w.lift.At(now)
 	for i := range w.stars {
-		w.stars[i], _ = w.stars[i].Step()
+		w.stars[i], w.flying[i] = w.stars[i].Step()
 	}
-	for i := 1; i < len(w.players); i++ {
-		w.players[i] = w.players[i].Step(Controls{Move: w.players[i].Move}, w.lift)
-	}
-	w.players[0] = w.players[0].Step(running, w.lift)
 	for i := range w.balls {
 		w.balls[i] = w.balls[i].Step()
-		push(&w.players[0], &w.balls[i])
+	}
+	for i := range w.players {
+		w.players[i] = w.players[i].Step(running, w.lift)
+		for j := range w.balls {
+			push(&w.players[i], &w.balls[j])
+		}
 	}
 }
 
@@ -111,26 +114,37 @@ var sink crowd
 
 // BenchmarkReplay times what a snapshot costs a predictor: reading sixteen
 // entities, rolling back, twelve steps, and comparing. It takes turns with a bare
-// loop over the same steps, under the same stopwatch.
+// loop over the same steps, under the same stopwatch, and reports the medians.
 func BenchmarkReplay(b *testing.B) {
 	r, start := newReplayer(b), newCrowd()
-	var replay, bare, stopwatch time.Duration
-	for b.Loop() {
+	// Each is timed in a frame of its own, so that neither warms the caches for the other.
+	inFrame := func(work func()) time.Duration {
 		r.arrive()
-		t0 := time.Now()
-		r.Me.State()
-		t1 := time.Now()
-		sink = start
-		for tick := range replayTicks {
-			sink.step(r.clock.Elapsed + time.Duration(tick+1)*time.Second/TickRate)
-		}
-		t2 := time.Now()
-		replay, bare, stopwatch = replay+t1.Sub(t0), bare+t2.Sub(t1), stopwatch+time.Since(t2)
-		r.Sys.Render()
+		defer r.Sys.Render()
+		began := time.Now()
+		work()
+		return time.Since(began)
 	}
-	b.ReportMetric(float64(replay-stopwatch)/float64(b.N), "ns/op")
-	b.ReportMetric(float64(bare-stopwatch)/float64(b.N), "bare-ns/op")
-	b.ReportMetric(float64(replay-stopwatch)/float64(bare-stopwatch), "×bare")
+	var replay, bare, stopwatch []time.Duration
+	for b.Loop() {
+		stopwatch = append(stopwatch, inFrame(func() {}))
+		replay = append(replay, inFrame(func() { r.Me.State() }))
+		bare = append(bare, inFrame(func() {
+			sink = start
+			for tick := range replayTicks {
+				sink.step(r.clock.Elapsed + time.Duration(tick+1)*time.Second/TickRate)
+			}
+		}))
+	}
+	net := func(times []time.Duration) float64 { return float64(median(times) - median(stopwatch)) }
+	b.ReportMetric(net(replay), "ns/op")
+	b.ReportMetric(net(bare), "bare-ns/op")
+	b.ReportMetric(net(replay)/net(bare), "×bare")
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
 }
 
 func TestSteadyPredictionAllocatesNothing(t *testing.T) {

@@ -95,19 +95,26 @@ func (c *Client) step(me Player, in Controls) Player {
 			c.stars.Despawn(id)
 		}
 	}
-	for _, rival := range c.rivals.All() {
-		*rival = rival.Step(Controls{Move: rival.Move}, lift) // a guess that they keep going
+	for _, ball := range c.balls.All() {
+		*ball = ball.Step()
 	}
 	throws := me.Throws
 	me = me.Step(in, lift)
-	for _, ball := range c.balls.All() {
-		*ball = ball.Step()
-		push(&me, ball)
+	c.pushBalls(&me)
+	for _, rival := range c.rivals.All() {
+		*rival = rival.Step(Controls{Move: rival.Move}, lift) // a guess that they keep going
+		c.pushBalls(rival)
 	}
 	if me.Throws != throws {
 		c.stars.Spawn(throw(c.id, me))
 	}
 	return me
+}
+
+func (c *Client) pushBalls(p *Player) {
+	for _, ball := range c.balls.All() {
+		push(p, ball)
+	}
 }
 
 // Update takes the player's controls. Call it in each of the game's Updates.
@@ -129,8 +136,10 @@ func (c *Client) choosePredicted() {
 	for id := range c.Lifts.All() {
 		c.lifts.Predict(id, true)
 	}
-	for id, rival := range c.Rivals.All() {
-		c.rivals.Predict(id, overLift(rival))
+	ball, _, _ := c.streams.balls.Latest(0)
+	for id := range c.Rivals.All() {
+		rival, _, _ := c.streams.players.Latest(id)
+		c.rivals.Predict(id, inPresent(rival.State, ball.State))
 	}
 	me, _ := c.Me.State()
 	for id, ball := range c.Balls.All() {

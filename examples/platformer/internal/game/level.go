@@ -5,6 +5,8 @@ package game
 import (
 	"math"
 	"time"
+
+	"github.com/netlerp/netlerp/netserver"
 )
 
 // The screen, and the things on it.
@@ -20,15 +22,52 @@ const (
 	gravity             = 0.25
 )
 
-// Ledge is a surface to stand on. One can jump through it from below.
-type Ledge struct{ X, Y, Width float64 }
+// Solids are the floor, three ledges and the walls beyond the screen.
+var Solids = [...]netserver.Box{
+	{X: 0, Y: FloorY, Width: Width, Height: Height - FloorY},
+	{X: 0, Y: LiftY, Width: liftLeft, Height: 8},
+	{X: liftRight, Y: LiftY, Width: Width - liftRight, Height: 8},
+	{X: 128, Y: 84, Width: 64, Height: 8},
+	{X: -Width, Y: -Height, Width: Width, Height: 2 * Height},
+	{X: Width, Y: -Height, Width: Width, Height: 2 * Height},
+}
 
-// Ledges are those that stand still.
-var Ledges = [...]Ledge{{0, FloorY, Width}, {0, LiftY, liftLeft}, {liftRight, LiftY, Width - liftRight}, {128, 84, 64}}
+func overlap(a, b netserver.Box) bool {
+	return a.X < b.X+b.Width && b.X < a.X+a.Width && a.Y < b.Y+b.Height && b.Y < a.Y+a.Height
+}
 
-// catches reports whether something that falls from one height to another lands on the ledge.
-func (l Ledge) catches(x, halfWidth, from, to float64) bool {
-	return from <= l.Y && to >= l.Y && x+halfWidth > l.X && x-halfWidth < l.X+l.Width
+func solid(b netserver.Box) bool {
+	for _, s := range &Solids {
+		if overlap(b, s) {
+			return true
+		}
+	}
+	return false
+}
+
+// slide moves a box across and then down, and reports along which it was stopped.
+func slide(b netserver.Box, dx, dy float64) (moved netserver.Box, stoppedX, stoppedY bool) {
+	b.X += dx
+	for _, s := range &Solids {
+		if overlap(b, s) {
+			b.X, stoppedX = outside(b.X, b.Width, s.X, s.Width), true
+		}
+	}
+	b.Y += dy
+	for _, s := range &Solids {
+		if overlap(b, s) {
+			b.Y, stoppedY = outside(b.Y, b.Height, s.Y, s.Height), true
+		}
+	}
+	return b, stoppedX, stoppedY
+}
+
+// outside puts a span against the nearer end of another.
+func outside(start, length, otherStart, otherLength float64) float64 {
+	if start+length/2 < otherStart+otherLength/2 {
+		return otherStart - length
+	}
+	return otherStart + otherLength
 }
 
 // Lift is the moving platform.
@@ -41,7 +80,7 @@ func (l Lift) At(now time.Duration) Lift {
 	return Lift{x, x - l.X}
 }
 
-func (l Lift) ledge() Ledge { return Ledge{l.X, LiftY, LiftWidth} }
-
-// overLift reports whether a player is where the lift can carry them.
-func overLift(p Player) bool { return p.X > liftLeft && p.X < liftRight && p.Y < LiftY+8 }
+// catches reports whether a box lands on the lift as it moves. One can jump through from below.
+func (l Lift) catches(from, to netserver.Box) bool {
+	return from.Y+from.Height <= LiftY && to.Y+to.Height > LiftY && to.X+to.Width > l.X && to.X < l.X+LiftWidth
+}

@@ -48,21 +48,17 @@ func (p Player) Step(in Controls, lift Lift) Player {
 	}
 	p.JumpHeld = in.Jump
 
-	if p.Riding {
-		p.X += lift.VX
+	dx := p.VX
+	if p.VY += gravity; p.Riding {
+		dx += lift.VX
 	}
-	p.X = max(PlayerWidth/2, min(p.X+p.VX, Width-PlayerWidth/2))
-	from := p.Y
-	p.VY += gravity
-	p.Y += p.VY
-	p.Riding = lift.ledge().catches(p.X, PlayerWidth/2, from, p.Y)
-	if p.Standing = p.Riding; p.Riding {
-		p.Y, p.VY = LiftY, 0
+	box, _, stopped := slide(p.Box(), dx, p.VY)
+	if p.Riding = lift.catches(p.Box(), box); p.Riding {
+		box.Y, stopped = LiftY-PlayerHeight, true
 	}
-	for _, l := range &Ledges {
-		if l.catches(p.X, PlayerWidth/2, from, p.Y) {
-			p.Y, p.VY, p.Standing = l.Y, 0, true
-		}
+	p.X, p.Y, p.Standing = box.X+PlayerWidth/2, box.Y+PlayerHeight, stopped && p.VY > 0
+	if stopped {
+		p.VY = 0
 	}
 	return p
 }
@@ -89,16 +85,14 @@ type Ball struct{ X, Y, VX, VY float64 }
 
 // Step moves a ball by one tick.
 func (b Ball) Step() Ball {
-	from := b.Y + BallRadius
 	b.VX, b.VY = b.VX*0.98, b.VY+gravity
-	b.X, b.Y = b.X+b.VX, b.Y+b.VY
-	if x := max(BallRadius, min(b.X, Width-BallRadius)); x != b.X {
-		b.X, b.VX = x, -b.VX
+	box := netserver.Box{X: b.X - BallRadius, Y: b.Y - BallRadius, Width: 2 * BallRadius, Height: 2 * BallRadius}
+	box, stoppedX, stoppedY := slide(box, b.VX, b.VY)
+	if b.X, b.Y = box.X+BallRadius, box.Y+BallRadius; stoppedX {
+		b.VX = -b.VX
 	}
-	for _, l := range &Ledges {
-		if l.catches(b.X, 0, from, b.Y+BallRadius) {
-			b.Y, b.VY = l.Y-BallRadius, min(0, 0.5-0.7*b.VY)
-		}
+	if stoppedY {
+		b.VY = min(0, 0.5-0.7*b.VY)
 	}
 	return b
 }
@@ -114,6 +108,12 @@ func push(p *Player, b *Ball) {
 	p.X = b.X - side*apart
 }
 
+// inPresent reports whether clients predict a rival: one who may touch the lift
+// or the ball. Drawn in the past, they would stand on air and push from afar.
+func inPresent(p Player, b Ball) bool {
+	return p.X > liftLeft && p.X < liftRight && p.Y < LiftY+8 || math.Hypot(b.X-p.X, b.Y-p.Y) < 50
+}
+
 // Star is what a player throws. Owner and Throw tell it from every other.
 type Star struct {
 	X, Y, VX, VY float64
@@ -125,9 +125,11 @@ func throw(id netclient.ID, p Player) Star {
 	return Star{X: p.X + 4*float64(p.Facing), Y: p.Y - 8, VX: starSpeed * float64(p.Facing), VY: -1, Owner: id, Throw: p.Throws}
 }
 
+func (s Star) box() netserver.Box { return netserver.Box{X: s.X - 1, Y: s.Y - 1, Width: 2, Height: 2} }
+
 // Step moves a star by one tick, and reports whether it is still in flight.
 func (s Star) Step() (Star, bool) {
 	s.VY += gravity / 8
 	s.X, s.Y = s.X+s.VX, s.Y+s.VY
-	return s, s.X > 0 && s.X < Width && s.Y < FloorY
+	return s, !solid(s.box())
 }

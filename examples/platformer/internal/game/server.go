@@ -43,7 +43,7 @@ func NewServer(listener transport.Listener) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{Server: server, Ball: Ball{X: 120, Y: 100}, History: history, peers: map[netclient.ID]*online.Peer{}}, nil
+	return &Server{Server: server, Ball: Ball{X: 110, Y: 100}, History: history, peers: map[netclient.ID]*online.Peer{}}, nil
 }
 
 // Player returns a player, or nil.
@@ -82,7 +82,8 @@ func (s *Server) Tick() error {
 				s.movePlayer(p, in, playerChannel.Sent(peer))
 			}
 		} else {
-			s.movePlayer(p, netclient.Input[Controls]{View: netclient.View{Time: now}, Value: s.botControls(p)}, nil)
+			seen, _ := s.History.Newest()
+			s.movePlayer(p, netclient.Input[Controls]{View: netclient.View{Time: seen}, Value: s.botControls(p)}, nil)
 		}
 	}
 
@@ -114,13 +115,13 @@ func (s *Server) movePlayer(e *netclient.Entity[Player], in netclient.Input[Cont
 func (s *Server) swing(attacker *netclient.Entity[Player], seen netserver.Rewind[Player]) {
 	reach, direction := attacker.State.Reach(), float64(attacker.State.Facing)
 	for _, hit := range seen.Overlapping(nil, reach, attacker.ID) {
-		if target := s.Player(hit.ID); target != nil && !overLift(*target) {
+		if target := s.Player(hit.ID); target != nil && !inPresent(*target, s.Ball) {
 			knock(target, direction)
 		}
 	}
-	// Clients predict whoever is over the lift, so they see them in the present.
+	// A player whom clients predict is not seen in the past, and so is not rewound.
 	for i := range s.Players {
-		if target := &s.Players[i]; target != attacker && overLift(target.State) && overlap(reach, target.State.Box()) {
+		if target := &s.Players[i]; target != attacker && inPresent(target.State, s.Ball) && overlap(reach, target.State.Box()) {
 			knock(&target.State, direction)
 		}
 	}
@@ -132,7 +133,7 @@ func (s *Server) moveStars() {
 		var ok bool
 		star.State, ok = star.State.Step()
 		for i := range s.Players {
-			if p := &s.Players[i]; ok && p.ID != star.State.Owner && overlap(netserver.Box{X: star.State.X, Y: star.State.Y}, p.State.Box()) {
+			if p := &s.Players[i]; ok && p.ID != star.State.Owner && overlap(star.State.box(), p.State.Box()) {
 				knock(&p.State, star.State.VX/starSpeed)
 				ok = false
 			}
@@ -146,8 +147,4 @@ func (s *Server) moveStars() {
 
 func knock(p *Player, direction float64) {
 	p.VX, p.VY, p.Stun, p.Hits = 1.5*direction, -2.5, 20, p.Hits+1
-}
-
-func overlap(a, b netserver.Box) bool {
-	return a.X < b.X+b.Width && b.X < a.X+a.Width && a.Y < b.Y+b.Height && b.Y < a.Y+a.Height
 }
