@@ -22,7 +22,7 @@ func (p *Predictor[S, I]) Step(input I) (before, after S) {
 	p.catchUp(now)
 
 	before, input = p.own.State, rounded(p.stream, input)
-	for n := p.sim.schedule.Due(now, pace); n > 0 && p.hasRoom(); n-- {
+	for n := p.sim.schedule.Due(now, p.timing.pace.Over(pace)); n > 0 && p.hasRoom(); n-- {
 		p.advance(p.skipped.take(input))
 	}
 	p.skipped.note(input)

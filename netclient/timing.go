@@ -23,6 +23,7 @@ type timing struct {
 	heard           bool // there has been one
 	anchored        bool // the server has reached this run of input numbers
 	rateFrom        acknowledgement
+	pace            prediction.QuickPace
 
 	// For a server that waits for inputs:
 	surplus prediction.Surplus
@@ -55,6 +56,7 @@ func (p *Predictor[S, I]) acknowledge(a acknowledgement, now time.Duration) {
 		return
 	}
 	elapsed := sim.ticksIn(a.at - t.at)
+	t.pace.Observe(now, a.at)
 	if serial.After(a.ack, log.seq) {
 		p.numberOn(a, elapsed)
 	}
@@ -67,13 +69,13 @@ func (p *Predictor[S, I]) acknowledge(a acknowledgement, now time.Duration) {
 	case sim.config.NewestInput && wasAnchored && t.anchored: // its Ack does not count ticks, but its clock does
 		t.overtaken = t.overtaken || sim.base+elapsed > sim.newest
 		sim.base = min(sim.base+max(elapsed, 0), sim.newest)
-		p.observeLead(a.at, a.ack)
+		p.observeLead(now, a.ack)
 	case log.waiting:
 		sim.base = sim.newest
 		t.surplus.Restart()
 	default:
 		if sim.base = sim.newest - log.pending; sim.schedule.Locked && wasAnchored {
-			p.observeLead(a.at, a.received)
+			p.observeLead(now, a.received)
 			p.checkTickRate(a)
 		} else if !sim.schedule.Locked {
 			t.surplus.Observe(&sim.schedule, now, a.at, log.seq, a.ack)
@@ -107,11 +109,11 @@ func (p *Predictor[S, I]) numberOn(a acknowledgement, elapsed int) {
 }
 
 // observeLead passes on how early the newest input was that the server had.
-func (p *Predictor[S, I]) observeLead(at time.Duration, received uint32) {
+func (p *Predictor[S, I]) observeLead(now time.Duration, received uint32) {
 	sim, t := &p.sim, &p.timing
 	age := serial.Diff(p.inputs.seq, received)
 	if tick := sim.newest - age; age >= 0 && age < sim.history && tick >= t.trustedFrom && !t.overtaken {
-		t.lead.Observe(&sim.schedule, at, received, tick-sim.base, p.inputs.at(tick).gained)
+		t.lead.Observe(&sim.schedule, now, received, tick-sim.base, p.inputs.at(tick).gained)
 	}
 }
 

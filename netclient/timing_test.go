@@ -86,18 +86,19 @@ func TestThePredictionFollowsADriftingServerUnseen(t *testing.T) {
 func TestThePredictionFollowsSlowMotionAndAPauseWithNoSnap(t *testing.T) {
 	forEachServer(t, func(d *duel) {
 		d.run(3 * time.Second)
+		d.missed = 0
 		for _, pace := range []float64{0.25, 1, 0, 1, 0.5, 0, 1} {
 			d.pace = pace
-			for stride := range d.strides(60, 4*time.Second, d.drawn) {
-				testkit.Near(d.T, "stride, as the pace changes", stride, 4, 4.5)
+			for stride := range d.strides(60, 8*time.Second, d.drawn) {
+				testkit.Near(d.T, "stride, as the pace changes", stride, 2.25, 2.26)
 			}
 			start := d.drawn()
 			for stride := range d.strides(60, 2*time.Second, d.drawn) {
-				testkit.Near(d.T, "stride", stride, 4*pace, 4*pace/3+0.01)
+				testkit.Near(d.T, "stride", stride, 4*pace, 0.4*pace+0.01)
 			}
 			testkit.Near(d.T, "pace", (d.drawn()-start)/480, pace, 0.1*pace+0.001)
 		}
-		testkit.Equal(d.T, "resyncs", d.Client.Stats().Resyncs, 0)
+		testkit.Equal(d.T, "resyncs, and inputs that came late", [2]int{d.Client.Stats().Resyncs, d.missed}, [2]int{})
 		d.wantAgreement()
 	}, waits, standsIn, takesNewest)
 }
@@ -193,7 +194,7 @@ func TestAnUpdateInEveryFrameWorksAtAnyRefreshRate(t *testing.T) {
 				d.update()
 				if d.Sys.Render(); d.Clock.Elapsed > 8*time.Second {
 					testkit.Near(d.T, "speed", (d.drawn()-last)*hz/240, 1, 0.1)
-					testkit.Near(d.T, "input lag", d.lag(), 170*ms, 80*ms)
+					testkit.Near(d.T, "input lag", d.lag(), 150*ms, 70*ms)
 				}
 			}
 			testkit.Equal(d.T, "presses that reached the server", d.me.State.Frame, taps)

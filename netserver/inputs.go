@@ -41,7 +41,8 @@ type InputConfig struct {
 }
 
 // InputQueue orders one client's inputs. Each applies once, whatever was lost,
-// repeated or reordered, at an even pace, and no faster than time allows.
+// repeated or reordered, at an even pace, and no faster than time allows. A client
+// that stays further ahead of that than the cushion, for two seconds, loses the excess.
 type InputQueue[I any] struct {
 	config  InputConfig
 	clock   tickClock
@@ -58,7 +59,7 @@ type InputQueue[I any] struct {
 func NewInputQueue[I any](config InputConfig) (*InputQueue[I], error) {
 	config.Tick = cmp.Or(config.Tick, time.Second/60)
 	config.Backlog = cmp.Or(config.Backlog, max(time.Second, config.Tick))
-	config.Cushion = cmp.Or(config.Cushion, 200*time.Millisecond)
+	config.Cushion = cmp.Or(config.Cushion, defaultCushion)
 	config.Repeat = cmp.Or(config.Repeat, 200*time.Millisecond)
 	if err := errors.Join(
 		unit.Check("InputConfig.Tick", config.Tick),
@@ -131,7 +132,11 @@ func (q *InputQueue[I]) Due(now time.Duration) iter.Seq[netclient.Input[I]] {
 			return
 		}
 		ready := sort.Search(len(q.queued), func(i int) bool { return q.queued[i].Seq != q.next+uint32(i) })
-		for n := q.pacer.allowance(ticks, ready, &q.config); n > 0 && q.arrived(); n-- {
+		apply, drop := q.pacer.allowance(ticks, ready, &q.config)
+		for range drop {
+			q.take()
+		}
+		for ; apply > 0 && q.arrived(); apply-- {
 			if q.pacer.saved--; !yield(q.take()) {
 				return
 			}

@@ -132,6 +132,16 @@ func TestReconnectingGainsNoSpeed(t *testing.T) {
 	testkit.Equal(t, "inputs applied in 600 ticks", applied, 600)
 }
 
+func TestInputsThatCameBeforeTheFirstTickDoNotQueueForEver(t *testing.T) {
+	q := newQueue(t)
+	testkit.Must(t, q.Push(numbered(1, 42)...))
+	for i := range 150 {
+		testkit.Must(t, q.Push(input{Seq: uint32(43 + i)}))
+		testkit.Equal(t, "applied in a tick", due(q, time.Duration(i)*tick), 1)
+	}
+	testkit.Equal(t, "inputs waiting", 42+150-q.Ack(), 1)
+}
+
 func TestASlowerServerAppliesSeveralInputsATickEvenAfterItsClockRestarts(t *testing.T) {
 	q := newQueue(t)
 	due(q, 0)

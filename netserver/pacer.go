@@ -5,8 +5,11 @@ import (
 	"time"
 )
 
-// cushionPeriod is how long a cushion must go unused before it is shed.
-const cushionPeriod = 2 * time.Second
+const (
+	defaultCushion = 200 * time.Millisecond
+	// cushionPeriod is how long a cushion must go unused before it is shed.
+	cushionPeriod = 2 * time.Second
+)
 
 // tickClock turns readings of the server's clock into whole ticks.
 type tickClock struct {
@@ -47,12 +50,18 @@ type pacer struct {
 	unused lowWater
 }
 
-// allowance returns how many of the inputs that are ready may apply, now that so many ticks have passed.
-func (p *pacer) allowance(ticks, ready int, config *InputConfig) int {
-	wanted := ticks + max(p.unused.observe(ready-ticks, ticks, config)-1, 0)
+// allowance returns how many of the inputs that are ready may apply, now that so
+// many ticks have passed. Before those, it drops a backlog that has stood for a
+// whole period with no time saved to pay for it, and so would be lag for good.
+func (p *pacer) allowance(ticks, ready int, config *InputConfig) (apply, drop int) {
+	standing := p.unused.observe(ready-ticks, ticks, config)
+	wanted := ticks + max(standing-1, 0)
 	if ready-wanted > config.ticks(config.Cushion) { // a stall, which no cushion would have covered
 		wanted = ready
 	}
 	p.saved = min(p.saved+ticks, config.ticks(config.Backlog))
-	return min(wanted, p.saved)
+	if standing > max(config.ticks(max(config.Cushion, defaultCushion)), 1) {
+		drop = max(0, ticks+standing-1-p.saved)
+	}
+	return min(wanted, p.saved), drop
 }

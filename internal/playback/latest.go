@@ -27,8 +27,9 @@ func (q *Queue[S]) AppendLatest(dst []Record[S]) []Record[S] {
 // Version changes whenever what Latest returns may have.
 func (q *Queue[S]) Version() int {
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.version + q.epoch
+	version := q.version + q.epoch
+	q.mu.Unlock()
+	return version
 }
 
 // knownUntil is the latest time at which an entity's state is known.

@@ -12,6 +12,8 @@ const (
 	leadPeriods = 12
 	// staleLead is a rise in the lead that jitter does not explain, so that older readings are dropped.
 	staleLead = 150 * time.Millisecond
+	// slowMotionLead is kept in slow motion, for the moment at which it ends.
+	slowMotionLead = 300 * time.Millisecond
 	// longestStall is how long inputs can stop coming and still count as jitter, which a longer lead covers.
 	longestStall = 100 * time.Millisecond
 )
@@ -41,8 +43,8 @@ type readings struct {
 // Restart forgets the readings.
 func (l *Lead) Restart() { l.count = 0 }
 
-// Observe notes that at server time at, the newest input that the server had was
-// number received, which was early by so many ticks. gained is what the schedule
+// Observe notes that at local time at, the newest input that the server had is
+// said to be number received, which was early by so many ticks. gained is what the schedule
 // had gained when that input was made.
 func (l *Lead) Observe(s *Schedule, at time.Duration, received uint32, early int, gained time.Duration) {
 	if received != l.received {
@@ -59,6 +61,8 @@ func (l *Lead) Observe(s *Schedule, at time.Duration, received uint32, early int
 	target, lead := s.Tick, l.lowest()
 	if l.Centered {
 		target, lead = 0, l.mean()
+	} else if s.pace > 0 && s.pace < 1 {
+		target += scale(slowMotionLead, 1-s.pace)
 	}
 	// A quarter of a tick either side of the half keeps a mean from flipping the schedule to and fro.
 	spare := lead + s.gained + s.owed - target

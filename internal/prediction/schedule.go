@@ -35,8 +35,11 @@ type Schedule struct {
 	short  time.Duration // how far the clock is behind the newest tick; less than one
 	owed   time.Duration // still to be gained, or lost if negative
 	gained time.Duration // so far
-	speed  float64
 	rate   updateRate
+
+	// In the last Update:
+	period      time.Duration // since the one before, on average
+	pace, speed float64       // of the server's clock, and of this one
 }
 
 // Due returns how many ticks to run in an Update at local time now.
@@ -52,19 +55,26 @@ func (s *Schedule) Due(now time.Duration, pace float64) (ticks int) {
 	if !s.Locked {
 		step = min(step, s.Tick)
 	}
-	if step == s.Tick && s.owed == 0 {
-		s.short, s.speed = 0, pace
-		return 1
-	}
-
-	paid := min(s.owed, scale(step, max(leastSlew, min(s.owed.Seconds()/gainTime.Seconds(), mostGain))))
-	paid = max(paid, -scale(step, max(leastSlew, min(-s.owed.Seconds()/lossTime.Seconds(), mostLoss))))
+	paid := s.payment(step, period)
 	s.owed, s.gained = s.owed-paid, s.gained+paid
-	s.speed = float64(step+paid) / float64(period)
+	s.period, s.pace, s.speed = period, pace, float64(step+paid)/float64(period)
+	if step == s.Tick && paid == 0 {
+		s.short = 0
+	}
 	for s.short -= step + paid; s.short < 0; s.short += s.Tick {
 		ticks++
 	}
 	return ticks
+}
+
+// payment is the part of what is owed that one Update pays. It takes period, and moves the clock by step.
+func (s *Schedule) payment(step, period time.Duration) time.Duration {
+	sign, within, most := time.Duration(1), gainTime, mostGain
+	if s.owed < 0 {
+		sign, within, most = -1, lossTime, mostLoss
+	}
+	share := scale(s.owed.Abs(), period.Seconds()/within.Seconds())
+	return sign * min(max(share, scale(step, leastSlew)), scale(step, most), s.owed.Abs())
 }
 
 // Gain makes the clock gain so many ticks on the server's, or lose them if negative.

@@ -1,6 +1,10 @@
 package prediction
 
-import "time"
+import (
+	"time"
+
+	"github.com/netlerp/netlerp/internal/serial"
+)
 
 const (
 	// A period of the surplus must be long enough, and have enough snapshots, for one of them to be on time.
@@ -19,6 +23,7 @@ type Surplus struct {
 	at       time.Duration // server time
 	seq, ack uint32
 
+	uncounted int           // inputs pending at the first reading
 	level     time.Duration // inputs made, less those that the server took or had time for
 	floor     time.Duration // the level at which none was waiting
 	least     time.Duration // in this period
@@ -32,9 +37,9 @@ func (u *Surplus) Restart() { *u = Surplus{} }
 // Observe notes that at local time now, with input seq made, a snapshot of server time at acknowledged ack.
 func (u *Surplus) Observe(s *Schedule, now, at time.Duration, seq, ack uint32) {
 	if !u.started {
-		*u = Surplus{started: true, at: at, seq: seq, ack: ack, periodEnd: now + surplusPeriod}
+		*u = Surplus{started: true, at: at, seq: seq, ack: ack, uncounted: serial.Diff(seq, ack), periodEnd: now + surplusPeriod}
 	}
-	made, taken := time.Duration(int32(seq-u.seq))*s.Tick, time.Duration(int32(ack-u.ack))*s.Tick
+	made, taken := time.Duration(serial.Diff(seq, u.seq))*s.Tick, time.Duration(serial.Diff(ack, u.ack))*s.Tick
 	u.level += made - max(taken, at-u.at)
 	u.at, u.seq, u.ack = at, seq, ack
 	s.Outran = s.Outran || u.level-u.floor > max(outrun, 2*leastSurplus*s.Tick)
@@ -45,7 +50,9 @@ func (u *Surplus) Observe(s *Schedule, now, at time.Duration, seq, ack uint32) {
 	if now < u.periodEnd || u.readings < surplusReadings {
 		return
 	}
-	u.floor = min(u.floor, u.least)
+	// If Updates come too often, they did so before the first reading as well.
+	u.floor -= time.Duration(max(0, min(u.uncounted, int(outrun/max(s.period, 1))))) * max(s.Tick-s.period, 0)
+	u.floor, u.uncounted = min(u.floor, u.least), 0
 	if ticks := int((u.least - u.floor + s.owed) / s.Tick); ticks >= leastSurplus {
 		s.Gain(-ticks)
 	}

@@ -22,13 +22,14 @@ type suite[E comparable, R any] struct {
 func Run[E comparable, R any](t *testing.T, newWorld func() World[E, R]) {
 	t.Helper()
 	for name, run := range map[string]func(suite[E, R]){
-		"TheBufferIsTheEntitysOwnComponent":           suite[E, R].ownComponent,
-		"AnEntityThatTheGameRemovesWaitsForNextLife":  suite[E, R].removedByTheGame,
-		"ARebindBringsEveryLiveEntityOnTheNextFrame":  suite[E, R].rebind,
-		"AnEventMayChangeTheLevel":                    suite[E, R].rebindInAnEvent,
-		"RecycledSlotsKeepTheirOwnSamples":            suite[E, R].recycledSlots,
-		"ALocalEntityIsLeftToTheGameAndComesBackNear": suite[E, R].localForAWhile,
-		"AFaultySpawnGetsAClearMessage":               suite[E, R].faultySpawns,
+		"TheBufferIsTheEntitysOwnComponent":             suite[E, R].ownComponent,
+		"AnEntityThatTheGameRemovesWaitsForNextLife":    suite[E, R].removedByTheGame,
+		"ARebindBringsEveryLiveEntityOnTheNextFrame":    suite[E, R].rebind,
+		"AnEventMayChangeTheLevel":                      suite[E, R].rebindInAnEvent,
+		"RecycledSlotsKeepTheirOwnSamples":              suite[E, R].recycledSlots,
+		"ALocalEntityIsLeftToTheGameAndComesBackNear":   suite[E, R].localForAWhile,
+		"APredictedSpawnBecomesTheServersOrIsWithdrawn": suite[E, R].predictedSpawns,
+		"AFaultySpawnGetsAClearMessage":                 suite[E, R].faultySpawns,
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(suite[E, R]{Bind(rig.New(t, 100*ms, netclient.Config{}), newWorld()), newWorld})

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -95,8 +96,11 @@ func newReplayer(t testkit.T) *replayer {
 		r.Sys.Render()
 	}
 	testkit.Equal(t, "inputs to replay", len(r.Me.Pending()), replayTicks)
+	testkit.Equal(t, "entities", 1+count(r.rivals)+count(r.Client.lifts)+count(r.Client.balls)+count(r.Client.stars), 16)
 	return r
 }
+
+func count[S any](g *netclient.Group[S]) int { return len(maps.Collect(g.All())) }
 
 // arrive steps once, and delivers a snapshot. That always has the same states, so it corrects every entity.
 func (r *replayer) arrive() {
