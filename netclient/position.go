@@ -1,8 +1,6 @@
 package netclient
 
 import (
-	"math"
-
 	"github.com/netlerp/netlerp/internal/playback"
 )
 
@@ -54,13 +52,4 @@ func (s *Stream[S]) changePicture(change func(*picture[S])) {
 	case before.active():
 		s.queue.SetPosition(nil)
 	}
-}
-
-// distance is how far apart two states are, or false if the stream has no position.
-func (s *Stream[S]) distance(a, b S) (float64, bool) {
-	if s.picture.position == nil {
-		return 0, false
-	}
-	from, to := s.picture.position.Get(&a), s.picture.position.Get(&b)
-	return math.Hypot(to.X-from.X, to.Y-from.Y), true
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/ease"
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/prediction"
 )
@@ -15,6 +14,7 @@ type predictions[S any] struct {
 	groups      []*Group[S] // that have members
 	released    []released[S]
 	spawns      uint32
+	scratch     S // for the position function, so that no state escapes to the heap
 }
 
 // released is an entity that fades from where its predictor last drew it.
@@ -30,11 +30,6 @@ type released[S any] struct {
 func (s *Stream[S]) rules(same func(a, b S) bool, config PredictorConfig) prediction.Rules[S] {
 	s.queue.SetPredictions(s.appendPredicted)
 	return prediction.Rules[S]{Tick: config.Tick, HalfLife: config.HalfLife, Blend: s.blend, Shift: s.shift, Same: same}
-}
-
-// shift returns state + (to − from) × weight.
-func (s *Stream[S]) shift(state, from, to S, weight float64) S {
-	return ease.Shift(s.blend, state, from, to, weight)
 }
 
 // control makes an entity local, and returns where it was drawn, if it was.

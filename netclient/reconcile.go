@@ -87,30 +87,6 @@ func (p *Predictor[S, I]) replay(from int, predicting bool) {
 	}
 }
 
-// correction is what a replay did to the newest states.
-type correction struct {
-	made bool
-	size float64 // the furthest that an entity with a position moved
-}
-
-func (c correction) with(other correction) correction {
-	return correction{c.made || other.made, max(c.size, other.size)}
-}
-
-func (e *predicted[S]) settle(sim *simulation, stream *Stream[S]) correction {
-	was := e.Settle(sim.newest)
-	if was == nil {
-		return correction{}
-	}
-	if stream.picture.read == nil {
-		return correction{made: true}
-	}
-	if size, _ := stream.distance(*was, e.State); size > 0 { // and so not a NaN
-		return correction{true, size}
-	}
-	return correction{made: true}
-}
-
 // reset makes it an entity that the server has said nothing of, on the predicted timeline.
 func (e *predicted[S]) reset(sim *simulation, rules *prediction.Rules[S]) {
 	*e = predicted[S]{Track: e.Track}

@@ -168,3 +168,24 @@ func TestTheSizeOfACorrectionIsReported(t *testing.T) {
 	d.run(time.Second)
 	testkit.Near(t, "size", d.Client.Stats().CorrectionSize, 5, 1e-9)
 }
+
+func TestWithAPositionACorrectionStaysBetweenItsEndsWhateverTheBlend(t *testing.T) {
+	for name, mix := range map[string]func(a, b, t float64) float64{
+		"eased":     func(a, b, t float64) float64 { return a + (b-a)*t*t*(3-2*t) },
+		"clamped":   func(a, b, t float64) float64 { return a + (b-a)*max(0, min(t, 1)) },
+		"geometric": func(a, b, t float64) float64 { return math.Pow(a+1, 1-t)*math.Pow(b+1, t) - 1 },
+	} {
+		r := rig.New(t, 0, netclient.Config{})
+		r.Stream = netclient.NewStream(r.Client, func(a, b rig.Body, t float64) rig.Body {
+			return rig.Body{X: mix(a.X, b.X, t), Y: mix(a.Y, b.Y, t)}
+		})
+		netclient.SetPosition(r.Stream, func(b *rig.Body) (x, y *float64) { return &b.X, &b.Y })
+		p := newPredictor(r, 1, step)
+		r.Send(rig.Snapshot{Entities: []rig.Entity{rig.At(1, 0)}})
+		r.Send(rig.Snapshot{Time: 60 * ms, Entities: []rig.Entity{rig.At(1, 10)}})
+		for now := range rig.Every(10*ms, 50*ms, 400*ms) {
+			r.Frame(now)
+			testkit.Near(t, name+" at "+now.String(), drawnX(p), 10-10*math.Exp2(-max(0, float64(now-100*ms))/float64(50*ms)), 1e-9)
+		}
+	}
+}

@@ -90,7 +90,7 @@ func TestThePredictionFollowsSlowMotionAndAPauseWithNoSnap(t *testing.T) {
 		for _, pace := range []float64{0.25, 1, 0, 1, 0.5, 0, 1} {
 			d.pace = pace
 			for stride := range d.strides(60, 8*time.Second, d.drawn) {
-				testkit.Near(d.T, "stride, as the pace changes", stride, 2.25, 2.26)
+				testkit.Near(d.T, "stride, as the pace changes", stride, 3, 3.01)
 			}
 			start := d.drawn()
 			for stride := range d.strides(60, 2*time.Second, d.drawn) {

@@ -3,24 +3,16 @@ package playback
 import "time"
 
 // control says whether the game itself moves an entity, or did until lately.
-type control[S any] struct {
+type control struct {
 	// drawnFrom is the first server time that may be drawn of the entity.
 	// It is never while the entity is local.
 	drawnFrom time.Duration
-	hidden    bool         // a predictor has despawned it
-	handover  *handover[S] // nil unless it was released by EaseFrom
+	hidden    bool // a predictor has despawned it
 }
 
-// handover is where the game last drew an entity that it has given back.
-type handover[S any] struct {
-	drawn    S
-	at       time.Duration // local time
-	halfLife time.Duration
-}
+func remote() control { return control{drawnFrom: -never} }
 
-func remote[S any]() control[S] { return control[S]{drawnFrom: -never} }
-
-func (c *control[S]) local() bool { return c.drawnFrom == never }
+func (c *control) local() bool { return c.drawnFrom == never }
 
 // SetLocal says whether the game itself moves an entity. A local entity gets
 // no samples, and comes and goes with no delay. One that turns remote again
@@ -33,20 +25,9 @@ func (q *Queue[S]) SetLocal(id ID, local bool) {
 	}
 	q.version++
 	k := q.track(id)
-	k.revision, k.control = q.version, control[S]{drawnFrom: never}
+	k.revision, k.control = q.version, control{drawnFrom: never}
 	if !local {
 		k.control.drawnFrom = q.knownUntil(k)
-	}
-}
-
-// EaseFrom makes a remote entity start from the state in which the game drew
-// it in the last frame. The difference from its samples fades by halfLife.
-func (q *Queue[S]) EaseFrom(id ID, drawn S, halfLife time.Duration) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if k := q.byID[id]; k != nil {
-		q.version++
-		k.revision, k.control.handover = q.version, &handover[S]{drawn, q.playhead.now, halfLife}
 	}
 }
 

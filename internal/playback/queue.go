@@ -82,7 +82,7 @@ func (q *Queue[S]) Clear() {
 	q.picture.restart()
 	for _, k := range q.tracks {
 		if k.clear(&q.spare); !k.control.local() {
-			k.control = remote[S]()
+			k.control = remote()
 		}
 	}
 	q.sweep()
@@ -107,7 +107,7 @@ func (q *Queue[S]) track(id ID) *track[S] {
 	k := q.find(id)
 	if k == nil {
 		k = q.sweeper.recycled()
-		k.id, k.index, k.revision, k.control = id, len(q.tracks), q.version, remote[S]()
+		k.id, k.index, k.revision, k.control = id, len(q.tracks), q.version, remote()
 		q.unsorted = q.unsorted || k.index > 0 && q.tracks[k.index-1].id > id
 		q.byID[id], q.tracks = k, append(q.tracks, k)
 	}

@@ -14,7 +14,7 @@ type track[S any] struct {
 	length      int
 	revision    int // the queue's version when rings filled from the track became out of date
 	index       int // in the queue's list, as a hint
-	control     control[S]
+	control     control
 	turns       turns
 }
 

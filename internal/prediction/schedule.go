@@ -99,7 +99,10 @@ func (r *updateRate) observe(now, tick time.Duration) time.Duration {
 	case r.updates == 0 || now-r.last > Hitch(tick):
 		r.start, r.updates = now, 0
 	case elapsed >= max(ratePeriod, 6*tick):
-		r.readings = [...]time.Duration{r.readings[1], r.readings[2], elapsed/time.Duration(r.updates) - tick}
+		reading := elapsed/time.Duration(r.updates) - tick
+		if r.readings = [...]time.Duration{r.readings[1], r.readings[2], reading}; reading < -tick/2 {
+			r.readings[1] = reading // no hitch explains that, and the backlog would overflow before the next
+		}
 		r.start, r.updates = now, 0
 	}
 	r.last = now

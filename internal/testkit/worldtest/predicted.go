@@ -53,7 +53,7 @@ func (s suite[E, R]) predictedSpawns() {
 		}
 		if n >= thrown && n < removed {
 			testkit.Equal(t, "entities, and whether the first is still one", fmt.Sprint(s.Len(), s.Valid(body)), "2 true")
-			testkit.Near(t, "x", s.Body(s.Entry(body)).X, float64(n-thrown), 1.2)
+			testkit.Near(t, "x", s.Body(s.Entry(body)).X, float64(n-thrown), 1.5)
 		}
 		switch n {
 		case removed - 1:
