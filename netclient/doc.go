@@ -8,10 +8,10 @@
 //
 // # Concurrency
 //
-// The Push methods, [Client.Reset], [Client.SetPolicy], [Client.Stats],
-// [Stream.Latest] and [Stream.SetLocal] are safe from any goroutine, and wait
-// only for a brief lock. Everything else belongs to the game's goroutine. The
-// package starts none of its own.
+// The Push methods, the tick time functions, [Client.Reset], [Client.SetPolicy],
+// [Client.Stats], [Stream.Latest] and [Stream.SetLocal] are safe from any
+// goroutine, and wait only for a brief lock. Everything else belongs to the
+// game's goroutine. The package starts none of its own.
 //
 // # Limits
 //
