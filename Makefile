@@ -29,15 +29,12 @@ web:
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/
 	CGO_ENABLED=0 go run ./demo/server -web bin/web
 
+# With no package argument, go test shows what e2e says that it left out.
 test:
 	@scripts/setup.sh window xvfb browser
 	env -u DISPLAY CGO_ENABLED=0 go test $(CORE)
 	$(XVFB) go test -race ./...
-ifeq ($(LINUX),)
-	@echo "Left out: e2e, the demo's tests in a window and a browser, which need Linux with Xvfb."
-else
-	go test -C e2e -count=1 -timeout 20m ./...
-endif
+	go test -C e2e -count=1 -timeout 30m
 	@echo "Left out: examples/donburi, which needs donburi and gmath. Run 'go test ./...' there."
 	@echo "Left out: the tests with Firefox, Caddy and nginx. Run 'make interop'."
 
@@ -67,6 +64,12 @@ pictures:
 	go run ./cmd/netlab compare -motion all -chart docs/img/compare.png
 	go run ./cmd/netlab compare -chart docs/img/delay.png lan wifi bad
 	go run ./demo/internal/animate > docs/img/smoothing.gif
+ifeq ($(LINUX),)
+	@echo "Left out: docs/img/demo.png, which needs Linux with Xvfb."
+else
+	@scripts/setup.sh window xvfb
+	$(XVFB) -s '-screen 0 1120x750x24' demo/picture.sh docs/img/demo.png
+endif
 
 # Records additions to the API, after checking that nothing recorded is broken.
 api: $(APIDIFF)

@@ -2,8 +2,8 @@
 # Usage: setup.sh NEED...
 # Makes sure of each need: "window" to build Ebitengine programs, "xvfb" to run
 # them with no screen, "browser" for the wasm tests. On Debian and Ubuntu it
-# installs what is missing; on another Linux it names it. Other systems need none
-# of them, since the tests that use Xvfb and the browser run on Linux only.
+# installs what is missing; on another Linux it names it. On other systems it
+# asks for Go alone: the tests there leave out what they lack, and say so.
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }

@@ -33,7 +33,7 @@ func makeTest(t *testing.T, system string) (string, error) {
 
 func TestMacOSRunsWhatItCanAndSaysWhatWasLeftOut(t *testing.T) {
 	output, err := makeTest(t, "Darwin")
-	if err != nil || !strings.Contains(output, "ran go test -race ./...") || !strings.Contains(output, "Left out: e2e") || strings.Contains(output, "-C e2e") {
+	if err != nil || !strings.Contains(output, "ran go test -race ./...") || !strings.Contains(output, "ran go test -C e2e") || !strings.Contains(output, "Left out: ") {
 		t.Fatalf("error %v, and output:\n%s", err, output)
 	}
 }

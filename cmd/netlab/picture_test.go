@@ -37,10 +37,13 @@ func TestPictureTableHasEveryMethodAndEndsWithTheRatios(t *testing.T) {
 	says(t, table, fmt.Sprintf("all %.2f %.2f %.2f %.2f", product[0], product[1], product[2], product[3]))
 }
 
-func TestTheBetterBaselineDependsOnTheMotion(t *testing.T) {
-	for _, c := range pictures(t, "", "-duration 10s -motion all wifi") {
+func TestNetlerpBeatsWhicheverBaselineSuitsTheMotion(t *testing.T) {
+	for _, c := range pictures(t, "", "-duration 40s -motion all mobile") {
 		blending, reckoning := c.Scores[1], c.Scores[2]
 		testkit.Equal(t, "reckoning beats blending on "+c.Motion, reckoning.Cost < blending.Cost, c.Motion == "vehicles")
+		if c.Scores[0].Cost >= min(blending.Cost, reckoning.Cost) {
+			t.Errorf("on %s: %+v", c.Motion, c.Scores)
+		}
 	}
 }
 
