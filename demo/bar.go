@@ -22,7 +22,7 @@ const (
 
 // heading says what the demo shows.
 func heading(link string) string {
-	return "netlerp moves the other ships smoothly between the server's snapshots, which cross a simulated " + linkName(link) + " link."
+	return "netlerp moves the other ships smoothly from the server's snapshots, which cross a simulated " + linkName(link) + " link."
 }
 
 // linkName is a preset's name, or as much of a trace's as fits a button.

@@ -124,11 +124,13 @@ func TestTouchOnAPhone(t *testing.T) {
 	finger := image.Pt(195, 450)
 
 	t.Run("a drag flies", func(t *testing.T) {
+		before := b.figures(t)
 		b.touch(t, "touchStart", finger)
 		b.touch(t, "touchMove", finger.Add(image.Pt(0, -60)))
 		// The arena is turned to fit, with its left wall at the top.
-		if f := b.until(t, "the top wall", func(f figures) bool { return f.number(t, "x") < 40 }); f.number(t, "shots") > 0 {
-			t.Errorf("the drag fired: %v", f)
+		after := b.until(t, "the ship to go up", func(f figures) bool { return f.number(t, "x") < before.number(t, "x")-10 })
+		if after.number(t, "shots") > 0 || math.Abs(after.number(t, "y")-before.number(t, "y")) > 1 {
+			t.Errorf("before: %v\nafter: %v", before, after)
 		}
 		b.touch(t, "touchEnd")
 	})

@@ -114,13 +114,13 @@ func (s screen) until(t *testing.T, what string, condition func(figures) bool) (
 	return f
 }
 
-// afterASecond returns the figures once the game has run for a second by both
-// clocks, its own and the server's: long enough for several shots.
+// afterASecond returns the figures once the game has run for a second and,
+// as a slow machine may run one tick a frame, for as many frames as a reload takes.
 func (s screen) afterASecond(t *testing.T) figures {
 	t.Helper()
 	start := s.figures(t)
 	return s.until(t, "a second of play", func(f figures) bool {
-		return f.number(t, "snapshots") > start.number(t, "snapshots")+30 && f.number(t, "frames") > start.number(t, "frames")+12
+		return f.number(t, "snapshots") > start.number(t, "snapshots")+30 && f.number(t, "frames") > start.number(t, "frames")+16
 	})
 }
 
