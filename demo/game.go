@@ -24,10 +24,11 @@ type game struct {
 	toggles   []toggle
 	explained int // the toggle that was last used
 
-	canvas  *canvas
-	layout  layout
-	effects effects
-	tally   tally
+	canvas     *canvas
+	layout     layout
+	effects    effects
+	lastRuling uint32 // the input whose ruling was last marked
+	tally      tally
 
 	flags cli.Flags
 	quit  <-chan struct{}

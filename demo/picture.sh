@@ -22,7 +22,7 @@ repeat() {
 	done
 }
 
-repeat p grep '"entities":9' figures
+repeat p grep -s '"entities":9' figures
 press F3
 sleep 12 # for the delay to settle and the graph to fill
 xdotool mousedown 1 sleep 2

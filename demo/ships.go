@@ -9,15 +9,17 @@ import (
 	"github.com/netlerp/netlerp/netclient"
 )
 
-// haloRadius is that of the ring that tells a player from a drone.
-const haloRadius = 32
+const (
+	haloRadius = 32   // of the ring that tells a player from a drone
+	ghostScale = 1.35 // so that an outline shows even where a good guess puts the ship inside it
+)
 
 func (g *game) drawArena() {
 	c, id, remotes := g.canvas, g.player.ID(), g.player.Remotes()
 	g.effects.greet(remotes)
 	for _, r := range remotes {
 		if g.settings.ghosts && r.Ghost.Alive() {
-			c.sprite(c.ghost, r.Ghost.Pos, r.Ghost.Aim, 1, 1, faded(arena.Color(r.ID), 0.8))
+			c.sprite(c.ghost, r.Ghost.Pos, r.Ghost.Aim, ghostScale, ghostScale, faded(arena.Color(r.ID), 0.8))
 		}
 	}
 	for _, r := range remotes {

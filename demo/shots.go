@@ -52,11 +52,15 @@ func (g *game) showRuling(ruling arena.Ruling, aim player.Aim) {
 		return
 	}
 	caption := fmt.Sprintf("server: %.0f px off", ruling.Target.Sub(aim.Target).Len())
+	g.lastRuling = ruling.Input
 	g.effects.add(1500*time.Millisecond, func(c *canvas, t float32) {
 		opacity := 4 * (1 - t)
 		c.disc(c.sight, aim.Target, 12, faded(white, opacity))
 		c.line(aim.Target, ruling.Target, 0.5, faded(gold, opacity))
 		c.disc(c.ring, ruling.Target, arena.Radius+2, faded(gold, opacity))
+		if ruling.Input != g.lastRuling {
+			return // or the captions would pile up
+		}
 		c.label("you saw", aim.Target, -arena.Radius-4, faded(white, opacity))
 		c.label(caption, ruling.Target, arena.Radius+4, faded(gold, opacity))
 	})

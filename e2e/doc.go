@@ -6,5 +6,5 @@
 // Xvfb, xdotool, Mesa's drivers and Chrome or Chromium, and fails if one is
 // missing. On macOS it runs what it can and ends with a list of what it left
 // out, which go test prints if it is given no package argument.
-// The tests wait for conditions and assert no speed, so a busy machine only slows them.
+// The tests wait for conditions and assert no frame rate, so a busy machine only slows them.
 package e2e
