@@ -7,13 +7,10 @@ const (
 	longestFade = 500 * time.Millisecond
 	// maxCorrections is more than a [Log] can account for.
 	maxCorrections = LogEntries - history + 2
-)
-
-var (
-	// A correction fades over shortestFade plus fadeRatio times as long as the
-	// entity takes to travel that far, so that it changes the speed very little.
+	// A correction fades over shortestFade, in seconds, plus fadeRatio times as long
+	// as the entity takes to travel that far, so that it changes the speed very little.
 	shortestFade = 0.035
-	fadeRatio    = 14.0
+	fadeRatio    = 14
 )
 
 // correction is an offset that fades evenly. It must end, where a half-life

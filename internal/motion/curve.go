@@ -2,14 +2,23 @@ package motion
 
 import "math"
 
-var (
-	// bendLimit is how many times the acceleration that its two ends agree on
-	// a curve may have at either. More would round off a landing or a sharp turn.
-	bendLimit = 3.0
-	agreeK    = 1.0
+const (
+	// bendLimit is how many times what two accelerations agree on either may be.
+	// More would round off a landing or a sharp turn.
+	bendLimit = 1.5
 	// steadyChange is the most that a steady acceleration changes from one sample to the next.
 	steadyChange = 0.3
+	// An acceleration that has only just begun may be a sudden turn, on which a
+	// curve would jerk. It is left out of a gap too short for a corner to show,
+	// and counts in full in a long one. These are in seconds.
+	shortGap, longGap = 0.035, 0.13
 )
+
+// bend is how a curve leaves the straight line between two samples.
+type bend struct {
+	start, end   Vec  // the accelerations
+	peakX, peakY bool // it may go beyond both samples along this axis
+}
 
 // curve returns the cubic from sample i to the next. The samples are one run.
 //
@@ -19,35 +28,20 @@ var (
 func (s samples) curve(i int) piece {
 	mean, gap := s.velocity(i), s.gap(i)
 	p := piece{origin: s[i].Time, position: s[i].Position, velocity: mean}
-	var start, end Vec // accelerations
-	var peakX, peakY bool
-	switch last := i+2 == len(s); {
-	case i >= 1 && !last:
-		start, end = s.acceleration(i), s.acceleration(i+1)
-		if before, after := s.step(i-1), s.step(i+1); i >= 2 {
-			earlier := s.acceleration(i - 1)
-			peakX = before.X*after.X < 0 && steady(earlier.X, start.X, end.X)
-			peakY = before.Y*after.Y < 0 && steady(earlier.Y, start.Y, end.Y)
-		}
-		start, end = agreed(start, end, bendLimit)
-	case i >= 2:
-		start, end = s.acceleration(i), s.acceleration(i-1)
-		if i >= 3 { // with no later sample, only sideways speed tells a turn from a stop
-			earlier := s.acceleration(i - 2)
-			peakX = math.Abs(mean.Y) > math.Abs(start.X)*gap/2 && steady(earlier.X, end.X, start.X)
-			peakY = math.Abs(mean.X) > math.Abs(start.Y)*gap/2 && steady(earlier.Y, end.Y, start.Y)
-		}
-		start, _ = agreed(start, end, 1)
-		end = start
+	var b bend
+	switch {
+	case i >= 1 && i+2 < len(s):
+		b = s.bendBetween(i)
+	case i >= 3:
+		b = s.bendFromPast(i)
 	default:
 		return p
 	}
-
-	leave, arrive := mean.sub(start.scale(gap/2)), mean.add(end.scale(gap/2))
-	if !peakX {
+	leave, arrive := mean.sub(b.start.scale(gap/2)), mean.add(b.end.scale(gap/2))
+	if !b.peakX {
 		leave.X, arrive.X = monotone(leave.X, mean.X), monotone(arrive.X, mean.X)
 	}
-	if !peakY {
+	if !b.peakY {
 		leave.Y, arrive.Y = monotone(leave.Y, mean.Y), monotone(arrive.Y, mean.Y)
 	}
 	p.velocity = leave
@@ -56,11 +50,38 @@ func (s samples) curve(i int) piece {
 	return p
 }
 
+// bendBetween is for a gap that has a further sample on each side.
+func (s samples) bendBetween(i int) (b bend) {
+	start, end := s.acceleration(i), s.acceleration(i+1)
+	if i >= 2 {
+		earlier, before, after := s.acceleration(i-1), s.step(i-1), s.step(i+1)
+		b.peakX = before.X*after.X < 0 && steady(earlier.X, start.X, end.X)
+		b.peakY = before.Y*after.Y < 0 && steady(earlier.Y, start.Y, end.Y)
+		lasting, _ := agreed(start, earlier, bendLimit)
+		start = lasting.add(start.sub(lasting).scale(clamp((s.gap(i)-shortGap)/(longGap-shortGap), 0, 1)))
+	}
+	b.start, b.end = agreed(start, end, bendLimit)
+	return b
+}
+
+// bendFromPast is for the last gap of a run. With no later sample, only
+// sideways speed tells the top of an arc from a stop.
+func (s samples) bendFromPast(i int) bend {
+	latest, middle, earliest := s.acceleration(i), s.acceleration(i-1), s.acceleration(i-2)
+	lasting, _ := agreed(latest, middle, 1)
+	lasting, _ = agreed(lasting, earliest, 1)
+	mean, change := s.velocity(i), latest.scale(s.gap(i)/2)
+	return bend{
+		start: lasting, end: lasting,
+		peakX: math.Abs(mean.Y) > math.Abs(change.X) && steady(earliest.X, middle.X, latest.X),
+		peakY: math.Abs(mean.X) > math.Abs(change.Y) && steady(earliest.Y, middle.Y, latest.Y),
+	}
+}
+
 // agreed cuts each of two accelerations down to limit times what they agree on,
 // either along one axis or, as in a turn, as vectors.
 func agreed(a, b Vec, limit float64) (Vec, Vec) {
-	change := a.sub(b).length()
-	shared := agreeK * max(0, math.Sqrt(min(a.dot(a), b.dot(b)))-change)
+	shared := max(0, math.Sqrt(min(a.dot(a), b.dot(b)))-a.sub(b).length())
 	x := limit * (math.Abs(minmod(a.X, b.X)) + shared)
 	y := limit * (math.Abs(minmod(a.Y, b.Y)) + shared)
 	return Vec{clamp(a.X, -x, x), clamp(a.Y, -y, y)}, Vec{clamp(b.X, -x, x), clamp(b.Y, -y, y)}

@@ -8,18 +8,21 @@ import (
 // leads are how far ahead guesses are graded, in snapshot intervals.
 var leads = [...]int{1, 2, 4, 8, 16}
 
-const trailSamples = 16 + history
-
-var (
+const (
+	// trailSamples is the longest lead, and a guess's history before it.
+	trailSamples = 16 + history
 	// unnoticed is the wrong movement that nobody sees, as a share of an entity's usual speed.
 	unnoticed = 0.2
-	// gradeMemory and speedMemory are in seconds of movement.
-	gradeMemory = 20.0
-	speedMemory = 10.0
+	// joltFactor allows for taking a wrong guess back, which is wrong movement too.
+	joltFactor = 1.3
 	// wildSpeed is how many times its usual speed an entity cannot have travelled at.
-	wildSpeed = 30.0
-	// enoughMovement is the seconds of it after which grades are believed.
-	enoughMovement = 0.3
+	wildSpeed = 30
+
+	// These are in seconds of movement. The memory is long because a game's worst surprises are rare.
+	gradeMemory    = 20.0
+	speedMemory    = 10.0
+	enoughMovement = 0.3 // for grades to be believed
+	heaviestGrade  = 0.2 // that one sample may stand for
 )
 
 // grades is the record of one entity, or of several in turn: how wrong each
@@ -80,7 +83,7 @@ func (g *grades) observe(s Sample) bool {
 func (g *grades) grade(interval time.Duration) {
 	trail := samples(g.trail[:g.count])
 	truth := &trail[g.count-1]
-	weight := min(seconds(truth.Time-g.graded), 0.2)
+	weight := min(seconds(truth.Time-g.graded), heaviestGrade)
 	keep, movement := math.Exp(-weight/gradeMemory), trail.velocity(g.count-2).length()/g.speed
 	g.graded = truth.Time
 	for k, lead := range leads {
@@ -104,35 +107,10 @@ func (g *grades) grade(interval time.Duration) {
 				best = min(best, off)
 			}
 		}
-		if k == 1 && g.calm.endsAnEra(best > free, weight*movement) {
+		if k == 1 && g.calm.tooLong(best > free, weight*movement) {
 			g.byLead = [len(leads)]tally{}
 		}
 	}
-}
-
-// calm notices when an entity that used to be erratic no longer is, which
-// fading grades alone would take a minute to.
-type calm struct {
-	length  float64 // the seconds of movement since a guess was last visibly wrong
-	usual   float64 // the fading mean of that
-	watched float64
-}
-
-var calmSeconds, calmRatio = 2.5, 8.0
-
-// endsAnEra takes some seconds of movement, and reports whether the calm has become too long for luck.
-func (c *calm) endsAnEra(wrong bool, movement float64) bool {
-	if c.length += movement; wrong {
-		c.length = 0
-	}
-	if c.length > max(calmSeconds, calmRatio*c.usual) {
-		c.usual = c.length
-		return true
-	}
-	if c.watched = min(c.watched+movement, gradeMemory); c.watched > 0 {
-		c.usual += (min(c.length, 4*c.usual+0.1) - c.usual) * min(movement/c.watched, 1)
-	}
-	return false
 }
 
 // fading stops short of the subnormal floats, which are slow.
@@ -145,8 +123,6 @@ func fading(x, keep float64) float64 {
 
 func (g *grades) believed() bool { return g.byLead[1].movement > enoughMovement }
 
-var kappa = 1.3
-
 // rates is what a picture costs, in seconds of lag, while it is guessed by up to each of the leads.
 type rates [len(leads)]float64
 
@@ -157,7 +133,7 @@ func (g *grades) rates(model int, interval, price time.Duration) (r rates) {
 	for k := range leads {
 		if t := &g.byLead[k]; t.movement > enoughMovement {
 			nextLead, nextOff, nextJolt := float64(leads[k])*seconds(interval), t.off[model]/t.movement, t.jolt[model]/t.movement
-			rate = off + nextOff + kappa*100*seconds(price)*max(0, nextJolt-jolt)/(nextLead-lead)
+			rate = off + nextOff + joltFactor*100*seconds(price)*max(0, nextJolt-jolt)/(nextLead-lead)
 			lead, off, jolt = nextLead, nextOff, nextJolt
 		}
 		r[k] = rate

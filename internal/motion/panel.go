@@ -7,10 +7,9 @@ const (
 	Seats = 8
 	// gradeSpacing bounds the work: with n seats taken, each is graded at most once in n times this.
 	gradeSpacing = 8 * time.Millisecond
+	// worstShare is the weight of the least predictable entity, against the mean of the panel.
+	worstShare = 0.4
 )
-
-// worstShare is the weight of the least predictable entity, against the mean of the panel.
-var worstShare = 0.4
 
 // Panel grades the guesses of a few entities, on behalf of their stream. A
 // seat's grades outlast its entity, so that short lives add up. The zero value is empty.

@@ -14,17 +14,16 @@ const (
 	reviewEvery = 500 * time.Millisecond
 	// fadeSnapshots is how many snapshots a fade may last, for a [Log] to hold them all.
 	fadeSnapshots = 16
-)
 
-var (
 	// Trouble on a link clusters, so each age counts in a short memory and in a
-	// long one. These are in seconds.
-	shortMemory, longMemory = 0.6, 30.0
-	shortWeight, longWeight = 0.35, 0.5
-	// softLead is the lead, in seconds, below which an error is partly hidden within a frame.
-	softLead  = 0.020
-	softShare = 0.0
-	brakeLead = 0.003
+	// long one, in seconds. The weights add up to less than one, for slowing down
+	// as trouble begins saves some of its cost.
+	shortMemory, shortWeight = 0.5, 0.35
+	longMemory, longWeight   = 30.0, 0.5
+	// softLead is the lead below which an error partly hides within one frame.
+	softLead = 25 * time.Millisecond
+	// The view slows down while it is brakeLead into a guess that costs more than brakeRate.
+	brakeLead = 3 * time.Millisecond
 	brakeRate = 0.05
 	// switchGain is the share of the cost that another model must save.
 	switchGain = 0.02
@@ -96,7 +95,7 @@ func (p *Planner) Plan(l Link) (delay time.Duration, ok bool) {
 		}
 	}
 	// While a costly guess runs on, slowing down shortens it for nothing.
-	if seconds(l.Lead) > brakeLead && p.rates[leadIndex(l.Lead, l.Interval)] > brakeRate {
+	if l.Lead > brakeLead && p.rates[leadIndex(l.Lead, l.Interval)] > brakeRate {
 		return max(p.delay, l.Age), p.known
 	}
 	return p.delay, p.known
@@ -144,9 +143,8 @@ func (p *Planner) cheapest(r rates, l Link) (delay time.Duration, least float64)
 	const softSteps = 4
 	var steps [softSteps + len(leads)]step
 	all := steps[:0]
-	soft := softLead + softShare*seconds(l.Interval)
 	for i := range softSteps {
-		all = append(all, step{int(soft * (float64(i) + 0.5) / softSteps / seconds(ageStep)), r[0] / softSteps})
+		all = append(all, step{int(softLead/ageStep) * (2*i + 1) / (2 * softSteps), r[0] / softSteps})
 	}
 	most := r[0]
 	for k := 1; k < len(leads) && time.Duration(leads[k-1])*l.Interval < l.MaxGuess; k++ {
