@@ -93,12 +93,15 @@ func TestEachBaselineGetsItsCheapestSetting(t *testing.T) {
 	testkit.Equal(t, "blending's setting", scores[1].Setting, "just enough")
 }
 
-func TestATeleportCostsNoMethodItsLength(t *testing.T) {
-	r := run(t, func(at int) string { return fmt.Sprintf("%d,%d,%t", at, at/3020*1e6, at%3020 == 0) }, none)
-	scores, err := Compare(r, nil)
-	testkit.Must(t, err)
-	for _, s := range scores {
-		testkit.Near(t, s.Method+"'s error", s.Error, 0, 3)
+func TestATeleportsLengthChangesNoScore(t *testing.T) {
+	scoresWith := func(length int) []Score {
+		scores, err := Compare(run(t, func(at int) string { return fmt.Sprintf("%d,%d,%t", at, at/3020*length, at%3020 == 0) }, none), nil)
+		testkit.Must(t, err)
+		return scores
+	}
+	short := scoresWith(1000)
+	for i, s := range scoresWith(1_000_000) {
+		check(t, s, short[i].Lag, short[i].Error, short[i].Hitch, short[i].Jolt)
 	}
 }
 
