@@ -150,3 +150,22 @@ func TestMotionIsEvenSoonAfterAResume(t *testing.T) {
 		}
 	}
 }
+
+func TestAQueueThatHasDrainedOnceIsNotTakenForTheServerAgain(t *testing.T) {
+	for name, queued := range map[string]clockLink{
+		"fills and drains": func(sent time.Duration) time.Duration {
+			return max(0, 300*ms-(sent%(8*time.Second)-4*time.Second).Abs()/5)
+		},
+		"fills and drops": func(sent time.Duration) time.Duration { return sent % (4 * time.Second) / 25 },
+		"comes and goes":  func(sent time.Duration) time.Duration { return sent / time.Second % 2 * 45 * ms },
+	} {
+		g := newClockGame(t, netclient.Config{})
+		g.serve(func(sent time.Duration) time.Duration { return rig.Latency + queued(sent) }, rig.Interval, 0, 2*time.Minute, 0)
+		var frames clockFrames
+		for g.play(9 * time.Second); g.Clock.Elapsed < 119*time.Second; {
+			frames = append(frames, g.play(g.Clock.Elapsed+100*ms)...)
+			testkit.Equal(t, name+": pace", g.Client.Stats().Pace, 1)
+		}
+		clockAtMost(t, name+": frames beyond 5%", frames.beyond(0.05), len(frames)/25)
+	}
+}

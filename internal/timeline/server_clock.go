@@ -26,6 +26,7 @@ type serverClock struct {
 	localAt, scaledAt time.Duration // one moment, at which the pace last changed
 	meter             paceMeter
 	step              step
+	queue             queue
 
 	newest  arrival
 	joining bool // every arrival so far has caught up on the one before
@@ -65,31 +66,69 @@ func (c *serverClock) leastTransit(now time.Duration) time.Duration {
 func (c *serverClock) advance(stamp, local time.Duration) change {
 	a := arrival{stamp, c.scaled(local)}
 	c.joining = c.joining && (c.count == 0 || a.catchesUp(c.newest))
-	resumed := c.repeats >= pauseRepeats && a.transit() > c.overdue()+minStep
-	returned := a.transit() < c.base-tolerance && a.transit() < c.leastTransit(a.at)+tolerance && a.at < c.baseBeforeUntil
+	wasPaused := c.repeats >= pauseRepeats
 	c.skip(a)
 
-	was := c.pace
-	pace, paceChanged := c.meter.observe(arrival{stamp, local}, was, scale(c.jitter, 1/was))
-	if pace != was {
-		c.pace, c.localAt, c.scaledAt = pace, local, a.at
+	if change := c.followPace(arrival{stamp, local}); change != unchanged {
+		return change
 	}
-	switch {
-	case paceChanged:
-		c.transit, c.step, c.joining = transit{}, step{}, false
-		for _, m := range c.meter.arrivals[:c.meter.n] {
-			c.observe(arrival{m.stamp, c.scaled(m.at)}, true)
-		}
-		return changeOf(max(pace/was, was/pace) > 1+warp)
-	case c.joining:
+	if c.joining {
 		c.transit = transit{}
 		c.observe(a, true)
 		return joined
-	case c.step.observe(a, &c.transit) || (resumed || returned) && c.step.after.count > 0:
-		c.baseBefore, c.baseBeforeUntil = c.leastTransit(a.at), a.at+lingering
-		before := c.step.before.typical
-		c.transit = c.step.take()
-		return changeOf(c.typical-before > maxKept)
+	}
+	return c.followOffset(a, local, wasPaused)
+}
+
+// followPace takes an arrival in local time.
+func (c *serverClock) followPace(a arrival) change {
+	was, jitter := c.pace, scale(c.jitter, 1/c.pace)
+	if c.queue.drained(a) {
+		c.meter.n = 0
+		c.setPace(1, a.at)
+	}
+	s, changed := c.meter.observe(a, c.pace, jitter)
+	if !changed {
+		c.setPace(s.pace, a.at)
+		return unchanged
+	}
+	if was == 1 && s.pace < 1 {
+		c.queue.rose(c.meter.leastTransit(), a.at)
+	}
+	if c.queue.open && s.pace > 1 || c.queue.explains(a) { // the queue is draining, or filling
+		c.setPace(1, a.at)
+		return unchanged
+	}
+	c.setPace(c.meter.adopt(s, jitter), a.at)
+	c.transit, c.step, c.joining = transit{}, step{}, false
+	for _, m := range c.meter.arrivals[:c.meter.n] {
+		c.observe(arrival{m.stamp, c.scaled(m.at)}, true)
+	}
+	return changeOf(max(c.pace/was, was/c.pace) > 1+2*warp)
+}
+
+func (c *serverClock) setPace(pace float64, local time.Duration) {
+	if pace != c.pace {
+		c.pace, c.localAt, c.scaledAt = pace, local, c.scaled(local)
+	}
+}
+
+// followOffset moves the transit estimate, all at once if the server has lost time.
+func (c *serverClock) followOffset(a arrival, local time.Duration, wasPaused bool) change {
+	if a.at < c.baseBeforeUntil && a.transit() < min(c.base-tolerance, c.baseBefore+tolerance) {
+		c.moveTo(a) // the last step is undone
+		return unchanged
+	}
+	if c.step.observe(a, &c.transit) || wasPaused && c.step.after.count > 0 {
+		if c.pace == 1 {
+			c.queue.rose(c.meter.leastTransit(), local)
+		}
+		if wasPaused || !c.queue.explains(arrival{a.stamp, local}) {
+			c.baseBefore, c.baseBeforeUntil = c.leastTransit(a.at), a.at+lingering
+			before := c.step.before.typical
+			c.transit = c.step.take()
+			return changeOf(c.typical-before > maxKept)
+		}
 	}
 	c.observe(a, true)
 	return unchanged

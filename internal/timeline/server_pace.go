@@ -42,11 +42,11 @@ type slope struct {
 	from         int
 }
 
-// observe takes an arrival, the pace in use and the link's jitter. It returns the pace to
-// use, and whether that is a change in the server rather than a better measurement.
-func (m *paceMeter) observe(a arrival, pace float64, jitter time.Duration) (next float64, changed bool) {
+// observe takes an arrival, the pace in use and the link's jitter. It reports a slope
+// that shows a change of pace. Otherwise it returns the pace in use, perhaps better measured.
+func (m *paceMeter) observe(a arrival, pace float64, jitter time.Duration) (s slope, changed bool) {
 	if !m.add(a) {
-		return pace, false
+		return slope{pace: pace}, false
 	}
 	for i := 0; i < paceWindows && m.slots%(1<<i) == 0; i++ {
 		s, ok := m.fit(shortestWindow<<i, pace, jitter)
@@ -58,19 +58,20 @@ func (m *paceMeter) observe(a arrival, pace float64, jitter time.Duration) (next
 		case !Follows(s.pace):
 		case off > certainty*s.stdErr && scale(span, off) > minDrift && s.rounded() != pace,
 			pace != 1 && s.rounded() == 1 && off > 4*s.stdErr: // normal is likeliest, and needs less proof
-			return m.adopt(s, jitter), true
+			s.pace = s.rounded()
+			return s, true
 		case pace != 1 && s.stdErr < m.stdErr && scale(span, off) <= 2*minDrift:
 			pace, m.stdErr = s.rounded(), s.stdErr
 		}
 	}
-	return pace, false
+	return slope{pace: pace}, false
 }
 
 // adopt forgets the arrivals from before a change, and returns the new pace.
 // The window may have begun just before it, so its first quarter goes too.
 func (m *paceMeter) adopt(s slope, jitter time.Duration) float64 {
 	m.n = copy(m.arrivals[:], m.arrivals[s.from+(m.n-s.from)/4:m.n])
-	if pace, _ := fitQuickest(m.arrivals[:m.n], s.pace, jitter); Follows(pace) {
+	if pace, _ := fitQuickest(m.arrivals[:m.n], s.pace, jitter); s.pace != 1 && Follows(pace) {
 		s.pace = pace
 	}
 	m.stdErr = s.stdErr
@@ -83,6 +84,15 @@ func (s slope) rounded() float64 {
 		return 1
 	}
 	return s.pace
+}
+
+// leastTransit is of the arrivals kept.
+func (m *paceMeter) leastTransit() time.Duration {
+	least := time.Duration(math.MaxInt64)
+	for _, a := range m.arrivals[:m.n] {
+		least = min(least, a.transit())
+	}
+	return least
 }
 
 // add keeps an arrival, and reports whether it began a slot.

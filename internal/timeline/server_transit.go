@@ -56,17 +56,23 @@ func (t *transit) observe(a arrival, advances bool) {
 	}
 }
 
+// moveTo puts the estimate at the level of one arrival.
+func (t *transit) moveTo(a arrival) {
+	took := a.transit()
+	t.base, t.typical, t.previous, t.least, t.since = took, took, took, took, a.at
+}
+
 // overdue is a transit that few arrivals exceed unless something is wrong.
 func (t *transit) overdue() time.Duration { return t.typical + max(t.jitter, 2*steadyJitter) }
 
 const (
-	// minStep, plus a few times the jitter, is the least change of transit that is taken as a step.
+	// minStep, plus a few times the jitter, is the least rise of transit that is taken as a step.
 	minStep = 30 * time.Millisecond
 	// A step must last for this many snapshots, and this much server time.
 	stepArrivals, stepSpan = 3, 60 * time.Millisecond
 )
 
-// step notices that the transit has moved to a new level and stays there: the
+// step notices that the transit has risen to a new level and stays there: the
 // server paused or dropped ticks, or the route changed. A stall on the link
 // looks different, for what it held back comes in a lump.
 type step struct {
@@ -82,7 +88,7 @@ func (s *step) observe(a arrival, current *transit) bool {
 	}
 	noise := 3 * s.before.jitter
 	switch {
-	case (a.transit() - s.before.typical).Abs() < minStep+noise:
+	case a.transit()-s.before.typical < minStep+noise:
 		s.after = transit{}
 		return false
 	case s.after.count == 0 || (a.transit()-s.first.transit()).Abs() > 2*steadyJitter+noise || a.catchesUp(s.first):
