@@ -33,6 +33,7 @@ type Client struct {
 
 // stream is a Stream of any state. Its methods need the client's lock.
 type stream interface {
+	adviser
 	advance(f frame)
 	clear()
 	admitHeld()

@@ -72,7 +72,7 @@ func TestHigherPriceBuysFewerStallsWithMoreLag(t *testing.T) {
 	lastStalls := 1 << 30
 	for _, price := range []time.Duration{5 * ms, netclient.Responsive, netclient.Balanced, netclient.Smooth} {
 		g := newClockGame(t, netclient.Config{Price: price})
-		g.serve(clockExponential(rig.Latency, 15*ms), rig.Interval, 0, 180*time.Second, 0)
+		g.serve(clockExponential(15*ms), rig.Interval, 0, 180*time.Second, 0)
 		g.play(2 * time.Second)
 		frames := g.play(180 * time.Second)
 		clockAtMost(t, "age at the lower price", lastAge, frames.meanAge()-5*ms)
@@ -179,4 +179,17 @@ func TestGoalTooFarAheadToEaseToIsOneSkip(t *testing.T) {
 	testkit.Equal(t, "frames beyond 5%", g.play(12*time.Second).beyond(0.05), 1)
 	testkit.Equal(t, "skips", g.Client.Stats().Skips, 1)
 	testkit.Near(t, "age", g.age(), rig.Latency+rig.Interval, 2*ms)
+}
+
+func TestAHighPriceCoversLatenessThatIsTooRareToCount(t *testing.T) {
+	const tail = 10 * ms
+	var ages []time.Duration
+	for _, price := range []time.Duration{netclient.Balanced, 16 * netclient.Balanced} {
+		g := newClockGame(t, netclient.Config{Price: price})
+		g.serve(clockExponential(tail), rig.Interval, 0, 30*time.Second, 0)
+		g.play(5 * time.Second)
+		ages = append(ages, g.play(30*time.Second).meanAge())
+	}
+	// On an exponential link, a stall is 16 times as rare 2.8 tails further out.
+	testkit.Near(t, "added delay", ages[1]-ages[0], 28*tail/10, tail/2)
 }

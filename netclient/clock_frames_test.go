@@ -165,7 +165,7 @@ func TestABacklogFromLoadingLeavesNoLag(t *testing.T) {
 					g := newClockGame(t, netclient.Config{})
 					var caughtUp time.Duration
 					g.serve(func(sent time.Duration) time.Duration {
-						latency := loading + sent/interval*each - sent
+						latency := loading + clockPer(sent, interval, each) - sent
 						if latency > rig.Latency {
 							caughtUp = sent + latency
 						}

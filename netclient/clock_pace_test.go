@@ -110,11 +110,13 @@ func TestThePaceOfASlowServerSurvivesStallsOnTheLink(t *testing.T) {
 func TestABadLinkIsNotTakenForAChangeOfPace(t *testing.T) {
 	for name, link := range map[string]clockLink{
 		"jitter":      clockJitter(rig.Latency, 80*ms),
-		"a long tail": clockExponential(rig.Latency, 30*ms),
+		"a long tail": clockExponential(30 * ms),
 		"stalls": func(sent time.Duration) time.Duration {
 			return clockBlocked(time.Second, 600*ms)(sent % (3 * time.Second))
 		},
-		"routes": func(sent time.Duration) time.Duration { return rig.Latency + sent/(3*time.Second)%3*25*ms },
+		"routes": func(sent time.Duration) time.Duration {
+			return rig.Latency + clockPer(sent%(9*time.Second), 3*time.Second, 25*ms)
+		},
 	} {
 		g := newClockGame(t, netclient.Config{})
 		g.serve(link, rig.Interval, 0, 3*time.Minute, 0)
@@ -157,7 +159,7 @@ func TestAQueueThatHasDrainedOnceIsNotTakenForTheServerAgain(t *testing.T) {
 			return max(0, 300*ms-(sent%(8*time.Second)-4*time.Second).Abs()/5)
 		},
 		"fills and drops": func(sent time.Duration) time.Duration { return sent % (4 * time.Second) / 25 },
-		"comes and goes":  func(sent time.Duration) time.Duration { return sent / time.Second % 2 * 45 * ms },
+		"comes and goes":  func(sent time.Duration) time.Duration { return clockPer(sent%(2*time.Second), time.Second, 45*ms) },
 	} {
 		g := newClockGame(t, netclient.Config{})
 		g.serve(func(sent time.Duration) time.Duration { return rig.Latency + queued(sent) }, rig.Interval, 0, 2*time.Minute, 0)

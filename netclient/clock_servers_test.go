@@ -15,10 +15,10 @@ import (
 // 40 ms of jitter. Every 100th is followed by a break.
 func (g *clockGame) serveUntimed(interval, pause time.Duration) {
 	link := clockJitter(rig.Latency, 40*ms)
-	for n := range time.Duration(1300) {
-		sent := n*interval + n/100*pause
+	for stamp := range rig.Every(rig.Interval, 0, 65*time.Second) {
+		sent := clockPer(stamp, rig.Interval, interval) + clockPer(stamp, 100*rig.Interval, pause)
 		g.Schedule(sent+link(sent), func() {
-			snapshot := rig.Snapshot{Time: g.Client.NextTickTime(20), Entities: rig.Walker(n * rig.Interval)}
+			snapshot := rig.Snapshot{Time: g.Client.NextTickTime(20), Entities: rig.Walker(stamp)}
 			testkit.Must(g.T, g.Stream.Push(snapshot))
 		})
 	}
@@ -31,7 +31,7 @@ func TestAServerWithNoTimestampsIsSmooth(t *testing.T) {
 		g.play(3 * time.Second)
 		var steps clockSteps
 		for ; g.Clock.Elapsed < time.Minute; g.play(g.Clock.Elapsed + g.period) {
-			steps.add(g.X(1), rig.Walk(g.period*rig.Interval/interval))
+			steps.add(g.X(1), rig.Walk(g.period)*rig.Interval.Seconds()/interval.Seconds())
 		}
 		clockAtMost(t, fmt.Sprint("percent uneven at ", interval), steps.percent(), 1)
 	}
@@ -45,7 +45,7 @@ func TestAServerThatDropsTicksAddsLittleLag(t *testing.T) {
 		g.play(3 * time.Second)
 		frames := g.play(time.Minute)
 		for i, f := range frames {
-			frames[i].view += (f.view-rig.Interval)/(100*rig.Interval)*pause - rig.Interval // when it was sent
+			frames[i].view += clockPer(f.view-rig.Interval, 100*rig.Interval, pause) - rig.Interval // when it was sent
 		}
 		lags = append(lags, frames.meanAge())
 	}
@@ -54,7 +54,7 @@ func TestAServerThatDropsTicksAddsLittleLag(t *testing.T) {
 
 // clockStroll is where someone is who walks for the first second of every cycle.
 func clockStroll(t, cycle time.Duration) float64 {
-	return rig.Walk(t/cycle*time.Second + min(t%cycle, time.Second))
+	return rig.Walk(clockPer(t, cycle, time.Second) + min(t%cycle, time.Second))
 }
 
 // serveStroll sends only while the stroller moves.
@@ -71,10 +71,10 @@ func TestEachWalkOfAServerThatIdlesIsDrawnWholeAndOnTime(t *testing.T) {
 		t.Run(cycle.String(), func(t *testing.T) {
 			g := newClockGame(t, netclient.Config{SilentWhenIdle: true})
 			g.serveStroll(clockJitter(rig.Latency, 2*ms), cycle, time.Minute)
-			for g.play(time.Second); g.Clock.Elapsed < time.Minute; g.play(g.Clock.Elapsed + g.period) {
-				delay := g.Client.Stats().Delay
-				clockAtMost(t, "delay", delay, 2*rig.Interval)
-				testkit.Near(t, "x", g.X(1), clockStroll(g.Clock.Elapsed-rig.Latency-delay, cycle), rig.Walk(3*ms))
+			for g.play(3 * time.Second); g.Clock.Elapsed < time.Minute; g.play(g.Clock.Elapsed + g.period) {
+				testkit.Near(t, "x", g.X(1), clockStroll(g.Clock.Elapsed-rig.Latency-g.Client.Stats().Target, cycle), rig.Walk(g.period))
+				clockAtMost(t, "target", g.Client.Stats().Target, rig.Interval+10*ms)
+				clockAtMost(t, "delay", g.Client.Stats().Delay, rig.Interval+g.period)
 			}
 			s := g.Client.Stats()
 			testkit.Near(t, "delay in the end", s.Delay, rig.Interval, 10*ms)
@@ -82,6 +82,34 @@ func TestEachWalkOfAServerThatIdlesIsDrawnWholeAndOnTime(t *testing.T) {
 			testkit.Equal(t, "lost, skips and stalls", s.Lost+s.Skips+s.StallsLost+s.StallsLate, 0)
 		})
 	}
+}
+
+func TestAServerThatIdlesAndHasNoTimestampsIsSmooth(t *testing.T) {
+	const cycle = 10 * time.Second
+	g := newClockGame(t, netclient.Config{SilentWhenIdle: true})
+	for sent := range rig.Every(rig.Interval, 0, 4*cycle) {
+		if sent%cycle <= time.Second {
+			g.Schedule(sent+rig.Latency, func() {
+				at := g.Client.NextTickTime(20)
+				testkit.Must(t, g.Stream.Push(rig.Snapshot{Time: at, Entities: rig.Walker(at)}))
+			})
+		}
+	}
+	for began := range rig.Every(cycle, cycle, 3*cycle) {
+		g.play(began + 250*ms)
+		testkit.Equal(t, "uneven frames", g.play(began+time.Second).uneven(1), 0)
+		clockAtMost(t, "headroom", g.Client.Stats().Headroom, 2*rig.Interval)
+	}
+}
+
+func TestAnEventScheduledAheadFiresOnTimeWhileTheServerIdles(t *testing.T) {
+	g := newClockGame(t, netclient.Config{SilentWhenIdle: true})
+	g.serve(clockSteady, rig.Interval, 0, 2*time.Second, 0)
+	_, fired := g.clockEvents(func(time.Duration) time.Duration { return -3 * time.Second }, 5*time.Second, 5*time.Second)
+	g.play(5050 * ms)
+	testkit.Equal(t, "fired early", *fired, 0)
+	g.play(5150 * ms)
+	testkit.Equal(t, "fired", *fired, 1)
 }
 
 func TestAnExtrapolationIsTakenBackWhenTheServerIdles(t *testing.T) {
@@ -103,8 +131,8 @@ func TestAStallIsStillCountedOnAServerThatIdles(t *testing.T) {
 func clockWantNoWrap[T uint8 | uint16 | uint32 | int16 | int32](t *testing.T, last T) {
 	t.Helper()
 	g, link := newClockGame(t, netclient.Config{}), clockJitter(rig.Latency, 80*ms)
-	for n := range time.Duration(600) {
-		sent := n * rig.Interval
+	for n := range 600 {
+		sent := netclient.TickTime(n, 20)
 		g.Schedule(sent+link(sent), func() {
 			at := netclient.WrappedTickTime(g.Client, last-100+T(n), 20)
 			testkit.Must(t, g.Stream.Push(rig.Snapshot{Time: at, Entities: rig.Walker(sent)}))

@@ -36,6 +36,11 @@ func clockBlocked(from, span time.Duration) clockLink {
 	}
 }
 
+// clockPer is each for every whole unit in t.
+func clockPer(t, unit, each time.Duration) time.Duration {
+	return time.Duration(int64(t/unit) * int64(each))
+}
+
 // clockGame is a client that draws frames at a steady rate.
 type clockGame struct {
 	*rig.Rig
@@ -124,7 +129,7 @@ func TestSteadyLinkPlaysAtNormalSpeed(t *testing.T) {
 		for name, link := range map[string]clockLink{
 			"uniform":     clockJitter(rig.Latency-ms, 2*ms),
 			"normal":      func(time.Duration) time.Duration { return rig.Latency + time.Duration(random.NormFloat64()*1e6) },
-			"exponential": clockExponential(rig.Latency, ms),
+			"exponential": clockExponential(ms),
 		} {
 			g := newClockGame(t, netclient.Config{})
 			g.period = period
@@ -137,9 +142,11 @@ func TestSteadyLinkPlaysAtNormalSpeed(t *testing.T) {
 	})
 }
 
-func clockExponential(latency, mean time.Duration) clockLink {
+func clockExponential(mean time.Duration) clockLink {
 	random := rand.New(rand.NewPCG(5, 6))
-	return func(time.Duration) time.Duration { return latency + time.Duration(random.ExpFloat64()*float64(mean)) }
+	return func(time.Duration) time.Duration {
+		return rig.Latency + time.Duration(random.ExpFloat64()*float64(mean))
+	}
 }
 
 func TestLagBeyondTheLatencyDoesNotDependOnIt(t *testing.T) {

@@ -44,6 +44,7 @@ func (c *Client) advance() {
 	for _, s := range c.streams {
 		s.advance(c.frame)
 	}
+	c.steer()
 }
 
 // Playback is how packages systems and online drive the client. A game has no

@@ -1,9 +1,6 @@
 package timeline
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
 // maxLead is how far the playhead may be past the present before it holds.
 const maxLead = 50 * time.Millisecond
@@ -19,7 +16,7 @@ type Frame struct {
 	Delay   time.Duration // how far that is behind the present
 	Speed   float64       // of the playhead, as a share of the server's pace
 
-	// Settled is the view, less what is only guessed.
+	// Settled is the server time up to which the picture is not a guess.
 	Settled time.Duration
 	// Starved is how long no new stamp has come for, if the playhead has used them all up.
 	Starved time.Duration
@@ -45,7 +42,9 @@ func (t *Timeline) Advance(local time.Duration) Frame {
 			t.counts[StallsHitch]++
 		}
 		p.advance(t.course(), &t.counts)
-		t.blameStall(local)
+		if t.blamed = t.blamed && p.stalled; !t.config.SilentWhenIdle {
+			t.blameStall(local)
+		}
 	}
 
 	f.Playing, f.View, f.Speed = true, t.playhead.view(), t.playhead.speed
@@ -56,6 +55,9 @@ func (t *Timeline) Advance(local time.Duration) Frame {
 	if f.View >= t.Newest() {
 		f.Starved = local - t.server.local(t.history.last().at)
 	}
+	if t.config.SilentWhenIdle {
+		t.rest(&f, local)
+	}
 	t.frame = f
 	return f
 }
@@ -65,10 +67,7 @@ func (t *Timeline) Frame() Frame { return t.frame }
 
 // blameStall counts a stall once, unless the game's own freeze or a pause is its cause.
 func (t *Timeline) blameStall(local time.Duration) {
-	switch {
-	case !t.playhead.stalled:
-		t.blamed = false
-	case !t.blamed && !t.frozenOut(local) && t.server.repeats == 0:
+	if t.playhead.stalled && !t.blamed && !t.frozenOut(local) && t.server.repeats == 0 {
 		t.blamed = true
 		t.history.blameLoss(&t.counts)
 	}
@@ -93,12 +92,6 @@ func (t *Timeline) course() course {
 		c.saved, c.steady = t.goal.phase.saving, c.steady && !t.goal.raised()
 		// An overdue snapshot foretells a stall, and slowing down for it is free.
 		c.brake = t.history.usual > 0 && c.now > t.overdueAt() && !t.config.SilentWhenIdle
-	}
-	if t.config.SilentWhenIdle && server.repeats < pauseRepeats {
-		c.limit = math.MaxInt64 / 2 // each stream holds by itself
-		if t.history.idleBy(t.playhead.view()) {
-			t.idleUntil = max(t.idleUntil, t.Newest()+t.history.usual/2)
-		}
 	}
 	return c
 }

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"math"
 	"time"
 
 	"github.com/netlerp/netlerp/netclient/delay"
@@ -77,21 +76,6 @@ func (t *Timeline) acceptUntimed(a arrival) {
 	t.counts[Arrivals]++
 }
 
-// supersede returns the server time from which the picture has needed a new newest stamp.
-func (t *Timeline) supersede(a arrival) time.Duration {
-	newest := t.Newest()
-	switch {
-	case t.Empty() || !t.config.SilentWhenIdle:
-	case t.history.idleBy(a.stamp):
-		t.idleUntil = t.history.markIdle(a.stamp)
-		t.goal.at = min(a.at, t.goal.at+t.idleUntil-newest) // no snapshot was at risk meanwhile
-		return t.idleUntil
-	case t.playhead.view() > newest+t.overrun() && !a.catchesUp(t.history.last()) && !t.frozenOut(t.freeze.lastCall):
-		t.history.blameLoss(&t.counts) // the playhead ran on, but the picture stood still
-	}
-	return newest
-}
-
 // record counts an arrival, and tells the game's policy.
 func (t *Timeline) record(a arrival) {
 	if neededFrom := t.history.add(a, &t.counts); t.playhead.started && t.playhead.unheld > neededFrom && !t.server.joining {
@@ -124,31 +108,4 @@ func (t *Timeline) Complete(stamp, local time.Duration) {
 	if known && t.goal.primed && after > apartEnough && after <= tolerance && t.server.repeats == 0 && local >= t.freeze.backlogUntil {
 		t.goal.observe(stamp-t.history.usual, at, t.goal.routine)
 	}
-}
-
-// Believes reports whether a stamp that was Stale or Early, when it came at a
-// local time, is of the clock that the timeline follows now.
-func (t *Timeline) Believes(stamp, local time.Duration) bool {
-	lateness := apart(t.server.present(local), stamp)
-	return stamp == t.Newest() || math.Abs(lateness) <= float64(sameClock) && stamp <= t.Newest()+tolerance
-}
-
-// Reached reports whether the server's clock had got to a stamp by a local time.
-func (t *Timeline) Reached(stamp, local time.Duration) bool {
-	return apart(stamp, t.server.present(local)) <= float64(tolerance)
-}
-
-// Straggler reports whether a stamp that came at a local time was far ahead of
-// the server's clock, and fitted the clock before it.
-func (t *Timeline) Straggler(stamp, local time.Duration) bool {
-	return apart(stamp, t.server.present(local)) > float64(sameClock) &&
-		t.gate.fitsPrevious(arrival{stamp, t.server.scaled(local)}, sameClock)
-}
-
-// IdleUntil is the latest server time by which an idle server is known to have changed nothing.
-func (t *Timeline) IdleUntil() time.Duration { return t.idleUntil }
-
-// idle reports whether the server is silent, at a local time, because it has nothing to say.
-func (t *Timeline) idle(local time.Duration) bool {
-	return t.config.SilentWhenIdle && t.history.idleBy(t.server.scaled(local)-t.server.overdue())
 }

@@ -115,7 +115,7 @@ func (c *serverClock) setPace(pace float64, local time.Duration) {
 
 // followOffset moves the transit estimate, all at once if the server has lost time.
 func (c *serverClock) followOffset(a arrival, local time.Duration, wasPaused bool) change {
-	if a.at < c.baseBeforeUntil && a.transit() < min(c.base-tolerance, c.baseBefore+tolerance) {
+	if a.at < c.baseBeforeUntil && a.transit() < min(c.typical-tolerance, c.baseBefore+tolerance) {
 		c.moveTo(a) // the last step is undone
 		return unchanged
 	}

@@ -161,3 +161,22 @@ func (g *gate) overtaken(newest, present time.Duration) (arrival, bool) {
 	}
 	return arrival{}, false
 }
+
+// Believes reports whether a stamp that was Stale or Early, when it came at a
+// local time, is of the clock that the timeline follows now.
+func (t *Timeline) Believes(stamp, local time.Duration) bool {
+	lateness := apart(t.server.present(local), stamp)
+	return stamp == t.Newest() || math.Abs(lateness) <= float64(sameClock) && stamp <= t.Newest()+tolerance
+}
+
+// Reached reports whether the server's clock had got to a stamp by a local time.
+func (t *Timeline) Reached(stamp, local time.Duration) bool {
+	return apart(stamp, t.server.present(local)) <= float64(tolerance)
+}
+
+// Straggler reports whether a stamp that came at a local time was far ahead of
+// the server's clock, and fitted the clock before it.
+func (t *Timeline) Straggler(stamp, local time.Duration) bool {
+	return apart(stamp, t.server.present(local)) > float64(sameClock) &&
+		t.gate.fitsPrevious(arrival{stamp, t.server.scaled(local)}, sameClock)
+}

@@ -84,6 +84,14 @@ func (p *playhead) advance(c course, n *counts) {
 	p.speed = float64(p.view()-from) / float64(max(c.step, 1))
 }
 
+// passOver moves on to a position with no skip, because nothing changed on the way.
+func (p *playhead) passOver(to time.Duration) {
+	if p.stalled {
+		p.position = max(p.position, to)
+		p.unheld, p.stalled, p.recovering = p.position, false, 0
+	}
+}
+
 // skip returns the age to go on from.
 func (p *playhead) skip(age time.Duration, c course, n *counts) time.Duration {
 	to := age
