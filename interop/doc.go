@@ -1,4 +1,4 @@
 // Package interop holds only tests: of the transport and docs/deployment.md,
 // against real Firefox, Caddy and nginx on loopback. They have the build tag
-// interop, and make interop runs them.
+// interop, need Linux, and make interop runs them.
 package interop

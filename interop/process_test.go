@@ -1,4 +1,4 @@
-//go:build interop && unix
+//go:build interop && linux
 
 package interop_test
 
@@ -51,8 +51,8 @@ func refusingProxy(t *testing.T) (port string) {
 }
 
 // start runs a program with dir as its folder and its home, none of the user's
-// environment, and a refusingProxy for any request to another host.
-// It ends, with its children, at stop or with the test.
+// environment, and a refusingProxy for any request to another host. It ends,
+// with its children, at stop or with the test.
 func start(t *testing.T, dir, path string, args ...string) (stop func()) {
 	t.Helper()
 	output, err := os.Create(filepath.Join(t.TempDir(), "output"))
@@ -66,7 +66,7 @@ func start(t *testing.T, dir, path string, args ...string) (stop func()) {
 		"HTTP_PROXY=" + proxy, "HTTPS_PROXY=" + proxy,
 		"MOZ_CRASHREPORTER_DISABLE=1", "MOZ_DISABLE_NONLOCAL_CONNECTIONS=1",
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL} // also after Ctrl+C
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	stop = func() {
 		cancel()

@@ -5,6 +5,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+if [ "$(uname)" != Linux ]; then
+	echo "These tests need Linux: their clients come from several loopback addresses." >&2
+	exit 1
+fi
+
 unpacked=$PWD/.tools/interop
 PATH=$PATH:/usr/sbin:$unpacked
 

@@ -51,8 +51,8 @@ func explainFetchError(ctx context.Context, err error) error {
 }
 
 // closeOnPageHide aborts raw when the player leaves the page, until stop is
-// called. Left alone, a browser may drop a WebTransport session without telling
-// the server.
+// called. Left alone, a browser may drop a session without telling the server,
+// or keep a WebSocket open in case the player comes back.
 func closeOnPageHide(raw rawConn) (stop func()) {
 	page := js.Global()
 	if !page.Get("addEventListener").Truthy() {
