@@ -1,6 +1,7 @@
 package netclient
 
 import (
+	"slices"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/motion"
@@ -27,10 +28,8 @@ func (c *Client) steer() {
 		Now: c.frame.now, Age: outlook.Present - c.timeline.Newest(), Interval: outlook.Interval,
 		Price: c.config.Price, MaxGuess: motion.MaxGuess(c.config.MaxGuess),
 	}
-	for _, s := range c.streams {
-		if s.(adviser).objects() {
-			link.MaxGuess = 0
-		}
+	if outlook.Still || slices.ContainsFunc(c.streams, func(s stream) bool { return s.(adviser).objects() }) {
+		link.MaxGuess = 0
 	}
 	var override timeline.Override
 	var guessed, distance float64
@@ -40,7 +39,7 @@ func (c *Client) steer() {
 		if !ok {
 			continue
 		}
-		if override.Overrun = link.MaxGuess; advice.Graded && link.MaxGuess > 0 {
+		if override.Overrun = link.MaxGuess; advice.Graded {
 			override.On, override.Delay = true, max(override.Delay, advice.Delay)
 		}
 		guessed, guesses, distance = max(guessed, advice.Guessed), guesses+advice.Guesses, distance+advice.GuessError*float64(advice.Guesses)

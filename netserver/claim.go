@@ -85,8 +85,8 @@ func (c *Compensator[S]) byTime(t time.Duration, sent *SentLog[S], verdict Verdi
 		listedAt, listed = sent.upTo(t)
 	}
 	if n > 0 && listed {
-		r.current = sentFrame[S]{c.frames[n-1], sent, listedAt}
-		r.other = sentFrame[S]{frame: c.frames[min(n, len(c.frames)-1)]}
+		r.current = sentFrame[S]{frame: c.frames[n-1], log: sent, listedAt: listedAt}
+		r.other = sentFrame[S]{frame: c.frames[min(n, len(c.frames)-1)], log: sent, listedAt: listedAt}
 	}
 	return r
 }
@@ -134,5 +134,5 @@ func (c *Compensator[S]) sentAt(t time.Duration, sent *SentLog[S]) (f sentFrame[
 	if n == 0 || c.frames[n-1].time != t || sent != nil && !sent.sent(t) {
 		return f, false
 	}
-	return sentFrame[S]{c.frames[n-1], sent, t}, true
+	return sentFrame[S]{frame: c.frames[n-1], log: sent, listedAt: t}, true
 }

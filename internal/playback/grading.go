@@ -69,7 +69,9 @@ func (q *Queue[S]) Advise(link motion.Link) (a Advice) {
 		q.grade(interval)
 	}
 	link.Interval, link.Lead = interval, q.playhead.view-newest
-	a.Delay, a.Graded = g.planner.Plan(link)
+	if link.MaxGuess > 0 {
+		a.Delay, a.Graded = g.planner.Plan(link)
+	}
 	q.picture.log.SetModel(g.planner.Model(&q.picture.log, interval))
 
 	if link.Now-g.since > statsWindow {
