@@ -29,7 +29,7 @@ type Stats struct {
 
 	Snapshots  int // received; a packet pushed to several streams counts once
 	Lost       int // inferred from gaps in the stamps
-	Late       int // came after the playhead needed them
+	Late       int // came after the playhead needed them, or would have without guessing
 	Reordered  int // came after a later one
 	Duplicates int // snapshots that a stream already had
 	Wild       int // had a stamp too far off to set the clock by

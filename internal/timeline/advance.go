@@ -48,10 +48,7 @@ func (t *Timeline) Advance(local time.Duration) Frame {
 	}
 
 	f.Playing, f.View, f.Speed = true, t.playhead.view(), t.playhead.speed
-	f.Delay, f.Settled = t.server.present(f.Now)-f.View, f.View
-	if t.override.On {
-		f.Settled = min(f.View, t.Newest())
-	}
+	f.Delay, f.Settled = t.server.present(f.Now)-f.View, min(f.View, t.Newest()+t.config.Overrun)
 	if f.View >= t.Newest() {
 		f.Starved = local - t.server.local(t.history.last().at)
 	}
@@ -97,4 +94,9 @@ func (t *Timeline) course() course {
 }
 
 // overrun is how far past the newest stamp the picture may move.
-func (t *Timeline) overrun() time.Duration { return max(t.config.Overrun, t.override.Overrun) }
+func (t *Timeline) overrun() time.Duration {
+	if t.server.repeats >= pauseRepeats {
+		return t.config.Overrun
+	}
+	return max(t.config.Overrun, t.override.Overrun)
+}

@@ -78,7 +78,11 @@ func (t *Timeline) acceptUntimed(a arrival) {
 
 // record counts an arrival, and tells the game's policy.
 func (t *Timeline) record(a arrival) {
-	if neededFrom := t.history.add(a, &t.counts); t.playhead.started && t.playhead.unheld > neededFrom && !t.server.joining {
+	reached := t.playhead.unheld
+	if t.override.Overrun > 0 { // a picture that is guessed is meant to be ahead of the snapshots
+		reached = min(reached, t.server.scaled(t.frames.now)-t.goal.age())
+	}
+	if neededFrom := t.history.add(a, &t.counts); t.playhead.started && reached > neededFrom && !t.server.joining {
 		t.counts[Late]++
 	}
 	t.counts[Arrivals]++
