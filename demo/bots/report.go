@@ -20,6 +20,7 @@ type report struct {
 	Hits             int `json:"hits"`
 	ShotsClamped     int `json:"shots_clamped"`
 	RewindMismatches int `json:"rewind_mismatches"`
+	Corrections      int `json:"corrections"`
 }
 
 func summarise(bots []*bot) report {
@@ -39,6 +40,8 @@ func summarise(bots []*bot) report {
 		}
 		r.Shots, r.Hits = r.Shots+t.shots, r.Hits+t.hits
 		r.ShotsClamped, r.RewindMismatches = r.ShotsClamped+t.clamped, r.RewindMismatches+t.mismatches
+
+		r.Corrections += b.Timeline.Stats().Corrections
 
 		rate := t.perSecond(t.left.Snapshots - t.joined.Snapshots)
 		snapshots, least = snapshots+rate, min(least, rate)

@@ -21,7 +21,7 @@ var (
 type Shot struct {
 	Shooter  netclient.ID
 	Victim   netclient.ID // 0 for a miss
-	From, To Vec
+	From, To Vec          `wire:"round=1/4"`
 	Fatal    bool
 }
 

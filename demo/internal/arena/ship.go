@@ -39,8 +39,9 @@ const (
 
 // Ship is the state of a player or a drone.
 type Ship struct {
-	Pos, Vel Vec
-	Aim      float32 // radians
+	Pos      Vec     `wire:"round=1/16"`
+	Vel      Vec     `wire:"round=1"`
+	Aim      float32 `wire:"round=1/128"` // radians
 	Health   uint8   // 0 while waiting to respawn
 	Reload   uint8   // ticks until it can fire
 	Recharge uint8   // ticks until it can dash
@@ -61,8 +62,8 @@ func (s Ship) Recharged() bool { return s.Recharge <= 1 }
 
 // Input is what a player does in one tick.
 type Input struct {
-	Move       Vec // at most of length 1
-	Aim        float32
+	Move       Vec     `wire:"round=1/128"` // at most of length 1
+	Aim        float32 `wire:"round=1/2048"`
 	Fire, Dash bool
 	// Uncompensated has a shot judged against the present, to show why not to.
 	Uncompensated bool

@@ -2,7 +2,7 @@ package arena
 
 import "math"
 
-// Vec is a point or a direction. It is of float32 to halve a snapshot's size.
+// Vec is a point or a direction.
 type Vec struct{ X, Y float32 }
 
 // Toward is the unit vector at an angle, in radians.

@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	maxPlayers       = 1000
 	ticksPerSnapshot = 2
 	// mostCatchUp is how many missed ticks are made up for. A longer pause is skipped.
 	mostCatchUp = arena.TickRate / 2
@@ -21,7 +22,7 @@ const (
 // Run plays the arena for the clients of listener until ctx ends. Then it
 // takes leave of them, and closes the listener.
 func Run(ctx context.Context, listener transport.Listener) (err error) {
-	server, err := online.Serve(arena.Schema, listener, online.ServerConfig{})
+	server, err := online.Serve(arena.Schema, listener, online.ServerConfig{MaxClients: maxPlayers})
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -63,5 +64,5 @@ func play(server *online.Server, world *World, tick int) error {
 	if err != nil {
 		return err
 	}
-	return server.Publish(arena.Ships.Update(snapshot.Entities, world.visible))
+	return server.Publish(arena.Ships.UpdateEach(snapshot.Entities, world.seenBy))
 }

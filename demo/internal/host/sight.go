@@ -1,11 +1,9 @@
 package host
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/demo/internal/arena"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online"
 )
@@ -24,32 +22,30 @@ type sight struct {
 	until time.Duration
 }
 
-func (w *World) visible(peer *online.Peer, e netclient.Entity[arena.Ship]) bool {
-	return w.sees(w.players[peer], e.ID)
-}
+func (w *World) seenBy(peer *online.Peer) []netclient.ID { return w.look(w.players[peer]) }
 
-func (w *World) sees(player *ship, id netclient.ID) bool {
+func (w *World) sees(player *ship, id netclient.ID) bool { return slices.Contains(w.look(player), id) }
+
+func (w *World) look(player *ship) []netclient.ID {
 	if w.now >= player.sight.until {
-		player.sight = sight{w.nearest(player), w.now + lookEvery}
+		player.sight = sight{w.appendNearest(player.sight.ids[:0], player), w.now + lookEvery}
 	}
-	return slices.Contains(player.sight.ids, id)
+	return player.sight.ids
 }
 
-func (w *World) nearest(player *ship) []netclient.ID {
-	type neighbour struct {
-		id       netclient.ID
-		distance float32
-	}
-	others := make([]neighbour, 0, len(w.ships))
+// appendNearest adds the player's ship and the MostSeen nearest to it. Most of a crowd is further
+// than all those kept so far, and costs one comparison.
+func (w *World) appendNearest(ids []netclient.ID, player *ship) []netclient.ID {
+	distances := make([]float32, 0, MostSeen+1) // squared, of ids, nearest first
 	for _, s := range w.ships {
-		if s != player {
-			others = append(others, neighbour{s.ID, s.State.Pos.Sub(player.State.Pos).Len()})
+		d := s.State.Pos.Sub(player.State.Pos)
+		distance := d.X*d.X + d.Y*d.Y
+		if s == player || len(ids) == MostSeen && distance >= distances[MostSeen-1] {
+			continue
 		}
+		i, _ := slices.BinarySearch(distances, distance)
+		n := min(len(ids)+1, MostSeen)
+		ids, distances = slices.Insert(ids, i, s.ID)[:n], slices.Insert(distances, i, distance)[:n]
 	}
-	slices.SortFunc(others, func(a, b neighbour) int { return cmp.Compare(a.distance, b.distance) })
-	ids := []netclient.ID{player.ID}
-	for _, n := range others[:min(len(others), MostSeen)] {
-		ids = append(ids, n.id)
-	}
-	return ids
+	return append(ids, player.ID)
 }
