@@ -1,53 +1,58 @@
 package protocol
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
 
 // A bitWriter appends bits to a slice, filling each byte from its lowest bit.
 type bitWriter struct {
 	dst     []byte
 	pending uint64
-	n       int // bits in pending; under 8 between calls
+	n       int // bits in pending; under 32 between calls
 }
 
-// bits writes the lowest n bits of v, lowest first.
+// bits writes the n bits of v, lowest first. n is at most 32.
 func (w *bitWriter) bits(v uint64, n int) {
-	if n > 32 {
-		w.bits(v, 32)
-		v, n = v>>32, n-32
-	}
-	w.pending |= v & (1<<n - 1) << w.n
-	for w.n += n; w.n >= 8; w.n -= 8 {
-		w.dst, w.pending = append(w.dst, byte(w.pending)), w.pending>>8
+	w.pending |= v << (w.n & 63)
+	if w.n += n; w.n >= 32 {
+		w.dst, w.pending, w.n = binary.LittleEndian.AppendUint32(w.dst, uint32(w.pending)), w.pending>>32, w.n-32
 	}
 }
 
-// flag writes one bit, and returns on.
-func (w *bitWriter) flag(on bool) bool {
-	w.bits(uint64(flagIf(on, 1)), 1)
-	return on
+// golomb returns the exponential Golomb code of v, and its length: 1 bit for 0, 3 bits for 1 and 2,
+// 5 bits up to 6. It is k zeros, a one, and the k bits of v+1 below its top one.
+func golomb(v int) (code uint64, n int) {
+	k := (bits.Len(uint(v+1)) - 1) & 63
+	return (uint64(v+1)^1<<k)<<k<<1 | 1<<k, 2*k + 1
 }
 
-// small writes an exponential Golomb code: 1 bit for 0, 3 bits for 1 and 2, 5 bits up to 6.
-func (w *bitWriter) small(v int) {
-	n := bits.Len(uint(v+1)) - 1
-	w.bits(uint64(v+1)<<(n+1)|1<<n, 2*n+1) // n zeros, a one, and the n bits below the top one
-}
+// small writes a number below 65,535.
+func (w *bitWriter) small(v int) { w.bits(golomb(v)) }
 
 // difference writes a change to a number. It is shortest when its zigzag code has width bits.
 func (w *bitWriter) difference(d int64, width int) {
-	if w.flag(d != 0) {
-		n := widthOf(d)
-		w.small(int(zigzag(int64(n - width))))
-		w.bits(zigzag(d), n-1) // the top bit is known to be one
+	if d == 0 {
+		w.bits(0, 1)
+		return
 	}
+	n := (widthOf(d) - 1) & 63 // the top bit is known to be one
+	code, length := golomb(int(zigzag(int64(n + 1 - width))))
+	w.bits(code<<1|1, length+1)
+	rest := zigzag(d) ^ 1<<n
+	if n > 32 {
+		w.bits(rest&math.MaxUint32, 32)
+		rest, n = rest>>32, n-32
+	}
+	w.bits(rest, n)
 }
 
 func widthOf(d int64) int { return bits.Len64(zigzag(d)) }
 
 // end fills the last byte with zeros.
 func (w *bitWriter) end() []byte {
-	w.bits(0, -w.n&7)
-	return w.dst
+	return binary.LittleEndian.AppendUint32(w.dst, uint32(w.pending))[:len(w.dst)+(w.n+7)/8]
 }
 
 // A bitReader undoes a bitWriter. What it leaves of its last byte is skipped.

@@ -23,7 +23,7 @@ func (e Record) numbers() int { return countNumbers(e.Data[:len(e.Data)-counters
 func nextNumber(value []byte) (n int64, rest []byte) {
 	var u uint64
 	for i, b := range value {
-		if u |= uint64(b&0x7f) << (7 * i); b < 0x80 {
+		if u |= uint64(b&0x7f) << (7 * uint(i) & 63); b < 0x80 {
 			return unzigzag(u), value[i+1:]
 		}
 	}
