@@ -10,6 +10,10 @@ import (
 	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
+// spareBaselines is how many frames a client keeps from before the newest baseline, for frames
+// that come out of order.
+const spareBaselines = 8
+
 // A clientConn is a client's end of one connection.
 type clientConn struct {
 	*connection
@@ -18,6 +22,7 @@ type clientConn struct {
 	// These belong to the goroutine that receives.
 	assembler protocol.Assembler
 	frames    protocol.Frames
+	newest    *protocol.Frame
 	nextEvent uint64
 
 	// These are guarded by the client's lock, and only that goroutine changes the first two.
@@ -123,6 +128,10 @@ func (cc *clientConn) deliver(f *protocol.Frame) error {
 		return refused
 	}
 	cc.frames.Put(f)
+	if f.Number > number(cc.newest) {
+		cc.newest = f
+		cc.frames.Forget(max(f.Baseline, spareBaselines) - spareBaselines)
+	}
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -136,7 +145,14 @@ func (cc *clientConn) deliver(f *protocol.Frame) error {
 // isNew reports whether a frame's snapshot of a stream is of this room, and has been neither
 // pushed already nor replaced by a later one of the same time.
 func (cc *clientConn) isNew(f *protocol.Frame, channel int) bool {
-	return f.Moves == cc.moves && !cc.frames.Has(f, channel)
+	if f.Moves != cc.moves {
+		return false
+	}
+	if f.Number > number(cc.newest) && cc.newest != nil && cc.newest.Moves == f.Moves {
+		s, last := f.Snapshots[channel], cc.newest.Snapshots[channel]
+		return last == nil || s.Time != last.Time || s.Repeat != last.Repeat
+	}
+	return !cc.frames.Has(f, channel)
 }
 
 func (cc *clientConn) changeRoom(moves uint64) {
@@ -160,7 +176,7 @@ func (cc *clientConn) acknowledge(p *protocol.Packet, size int, f *protocol.Fram
 	c.status.BytesReceived, c.heardAt = c.status.BytesReceived+uint64(size), cc.start.Add(arrived)
 	cc.report.Received++
 	cc.newPacket = true
-	cc.wake()
+	defer cc.wakeIfDue(arrived)
 
 	if number(f) > cc.report.Frame {
 		cc.report.Frame = f.Number

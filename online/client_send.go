@@ -49,6 +49,7 @@ type reporter struct {
 	sentAt, nextReport time.Duration
 	nextInput          time.Duration // by when more is expected
 	nextHello          time.Duration
+	wakesAt            time.Duration // at the latest
 
 	buffers [maxBurst + 1][]byte // good until the next messages are made
 }
@@ -59,12 +60,22 @@ func (cc *clientConn) postInput() {
 	cc.wake()
 }
 
+// wakeIfDue wakes the send loop after a packet, unless the acknowledgement is to wait for the next
+// input, and the loop will wake for that anyway. It needs the client's lock.
+func (cc *clientConn) wakeIfDue(now time.Duration) {
+	waits := now < cc.wakesAt && cc.wakesAt <= cc.nextInput
+	if !waits || cc.newInput || cc.upload.unsent() || cc.client.commands.ready(&cc.upload) {
+		cc.wake()
+	}
+}
+
 func (cc *clientConn) sendLoop() error {
 	c := cc.client
 	for {
 		c.mu.Lock()
 		now := cc.now()
 		messages, until := cc.due(now)
+		cc.wakesAt = until
 		for _, m := range messages {
 			c.status.BytesSent += uint64(len(m))
 		}

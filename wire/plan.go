@@ -16,8 +16,9 @@ const (
 // A node is the plan for one value.
 type node struct {
 	kind   reflect.Kind // with every size of number folded into its widest
-	size   int          // a number's bytes, a string's limit or an array's length
-	index  int          // among its struct's fields
+	size   int          // a number's bytes on the wire, a string's limit, or the count of elements or fields
+	width  int          // bytes in memory
+	offset uintptr      // in its struct
 	parts  []*node      // a struct's fields, or an array's one element
 	path   string       // for errors
 	layout string
@@ -31,7 +32,7 @@ func compile(t reflect.Type, path string, tag tag) (*node, error) {
 		return nil, fmt.Errorf("%s has a max tag, but is not a string", path)
 	}
 	leaf := func(kind reflect.Kind, size int, layout string) (*node, error) {
-		return &node{kind: kind, size: size, path: path, layout: layout}, nil
+		return &node{kind: kind, size: size, width: int(t.Size()), path: path, layout: layout}, nil
 	}
 	size := int(t.Size())
 	if t.Kind() == reflect.Int || t.Kind() == reflect.Uint {
@@ -51,7 +52,7 @@ func compile(t reflect.Type, path string, tag tag) (*node, error) {
 			return leaf(reflect.Float64, size, "f"+bits)
 		}
 		layout := fmt.Sprintf("f%s~%v", bits, tag.step)
-		return &node{kind: reflect.Float64, size: size, path: path, layout: layout, step: tag.step, rounds: true}, nil
+		return &node{kind: reflect.Float64, size: size, width: size, path: path, layout: layout, step: tag.step, rounds: true}, nil
 	case reflect.String:
 		limit := cmp.Or(tag.limit, defaultMaxString)
 		return leaf(reflect.String, limit, "str"+strconv.Itoa(limit))
@@ -61,7 +62,7 @@ func compile(t reflect.Type, path string, tag tag) (*node, error) {
 			return nil, err
 		}
 		layout := fmt.Sprintf("[%d]%s", t.Len(), elem.layout)
-		return &node{kind: reflect.Array, size: t.Len(), parts: []*node{elem}, path: path, layout: layout, rounds: elem.rounds}, nil
+		return &node{kind: reflect.Array, size: t.Len(), width: int(t.Size()), parts: []*node{elem}, path: path, layout: layout, rounds: elem.rounds}, nil
 	case reflect.Struct:
 		return compileFields(t, path, tag.step)
 	default:
@@ -71,7 +72,7 @@ func compile(t reflect.Type, path string, tag tag) (*node, error) {
 
 // compileFields plans a struct. Its floats are rounded to the outer step, unless they have their own.
 func compileFields(t reflect.Type, path string, outer step) (*node, error) {
-	n := &node{kind: reflect.Struct, path: path}
+	n := &node{kind: reflect.Struct, width: int(t.Size()), path: path}
 	var layouts []string
 	for i := range t.NumField() {
 		f := t.Field(i)
@@ -93,11 +94,11 @@ func compileFields(t reflect.Type, path string, outer step) (*node, error) {
 		if own.step != (step{}) && !part.rounds {
 			return nil, fmt.Errorf("%s has a round tag, but holds no float", name)
 		}
-		part.index = i
+		part.offset = f.Offset
 		n.parts, n.rounds = append(n.parts, part), n.rounds || part.rounds
 		layouts = append(layouts, f.Name+":"+part.layout)
 	}
-	n.layout = "{" + strings.Join(layouts, ",") + "}"
+	n.size, n.layout = len(n.parts), "{"+strings.Join(layouts, ",")+"}"
 	return n, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"unsafe"
 )
 
 // maxSteps bounds a rounded float, well within what a float64 counts exactly.
@@ -34,21 +35,18 @@ func (s step) count(f float64) (int64, bool) {
 
 func (s step) times(n int64) float64 { return float64(n) * s.numerator / s.denominator }
 
-// round rounds the floats in v that have a step. One that cannot be encoded stays as it is.
-func (n *node) round(v reflect.Value) {
+// round rounds the floats of a value that have a step. One that cannot be encoded stays as it is.
+func (n *node) round(p unsafe.Pointer) {
 	switch {
 	case !n.rounds:
-	case n.kind == reflect.Struct:
-		for _, field := range n.parts {
-			field.round(v.Field(field.index))
-		}
-	case n.kind == reflect.Array:
-		for i := range n.size {
-			n.parts[0].round(v.Index(i))
+	case n.kind == reflect.Float64:
+		if steps, ok := n.step.count(n.float(n.load(p))); ok {
+			n.storeFloat(p, n.step.times(steps))
 		}
 	default:
-		if steps, ok := n.step.count(v.Float()); ok {
-			v.SetFloat(n.step.times(steps))
+		for i := range n.size {
+			part, at := n.part(i, p)
+			part.round(at)
 		}
 	}
 }

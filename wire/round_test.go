@@ -104,7 +104,7 @@ func TestARoundedTypeRefusesBadValuesAndBytes(t *testing.T) {
 	for want, text := range map[string]string{
 		"ends inside wire_test.kart.Fuel": "0000",
 		"too large":                       "ffffffffffffff7f",
-		"HP cannot hold 32768":            "000000808004",
+		"HP cannot hold 0x8000":           "000000808004",
 		"Name has 9 bytes":                "0000000012",
 		"not valid UTF-8":                 "0000000002fe03",
 		"followed by 1 more":              "000000000000",

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 )
 
 // Struct returns a codec for T, which may be made of bools, integers, floats, strings, arrays
@@ -43,7 +44,7 @@ type structCodec[T any] struct {
 }
 
 func (c structCodec[T]) Append(dst []byte, v T) ([]byte, error) {
-	out, err := c.root.append(dst, reflect.ValueOf(&v).Elem(), c.encoding)
+	out, err := c.root.append(dst, unsafe.Pointer(&v), c.encoding)
 	if err != nil {
 		return dst, fmt.Errorf("wire: %w", err)
 	}
@@ -52,7 +53,7 @@ func (c structCodec[T]) Append(dst []byte, v T) ([]byte, error) {
 
 func (c structCodec[T]) Decode(data []byte) (T, error) {
 	var v, zero T
-	rest, err := c.root.decode(data, reflect.ValueOf(&v).Elem(), c.encoding)
+	rest, err := c.root.decode(data, unsafe.Pointer(&v), c.encoding)
 	if err != nil {
 		return zero, fmt.Errorf("wire: %w", err)
 	}
@@ -70,7 +71,7 @@ type roundingCodec[T any] struct{ structCodec[T] }
 
 // Round rounds the tagged fields as a trip through the codec does, and leaves the others alone.
 func (c roundingCodec[T]) Round(v T) T {
-	c.root.round(reflect.ValueOf(&v).Elem())
+	c.root.round(unsafe.Pointer(&v))
 	return v
 }
 

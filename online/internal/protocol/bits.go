@@ -55,49 +55,57 @@ func (w *bitWriter) end() []byte {
 	return binary.LittleEndian.AppendUint32(w.dst, uint32(w.pending))[:len(w.dst)+(w.n+7)/8]
 }
 
-// A bitReader undoes a bitWriter. What it leaves of its last byte is skipped.
+// A bitReader undoes a bitWriter. Past the end of its data it reads zeros, until end is called.
 type bitReader struct {
 	*reader
-	pending uint64
-	n       int
+	at int // in bits, from the start of the reader's data
 }
 
+// peek returns at least the next 56 bits.
+func (r *bitReader) peek() uint64 {
+	i := r.at / 8
+	if i+8 <= len(r.data) {
+		return binary.LittleEndian.Uint64(r.data[i:]) >> (r.at & 7)
+	}
+	var word [8]byte
+	copy(word[:], r.data[min(i, len(r.data)):])
+	return binary.LittleEndian.Uint64(word[:]) >> (r.at & 7)
+}
+
+// bits reads at most 32.
 func (r *bitReader) bits(n int) uint64 {
-	if n > 32 {
-		low := r.bits(32)
-		return r.bits(n-32)<<32 | low
-	}
-	for ; r.n < n; r.n += 8 {
-		r.pending |= uint64(r.byte("a block of bits")) << r.n
-	}
-	v := r.pending & (1<<n - 1)
-	r.pending, r.n = r.pending>>n, r.n-n
+	v := r.peek() & (1<<(n&63) - 1)
+	r.at += n
 	return v
 }
 
-func (r *bitReader) flag() bool { return r.bits(1) == 1 }
-
 func (r *bitReader) small(what string, limit int) int {
-	n, most := 0, bits.Len(uint(limit+1))
-	for n < most && !r.flag() {
-		n++
-	}
-	v := int(1<<n|r.bits(n)) - 1
+	code := r.peek()
+	k := bits.TrailingZeros64(code | 1<<16)
+	r.at += 2*k + 1
+	v := int(1<<k|code>>(k+1)&(1<<k-1)) - 1
 	if v > limit {
-		r.fail("%s is over the limit of %d", what, limit)
+		r.fail("%s is cut short, or over the limit of %d", what, limit)
 		return 0
 	}
 	return v
 }
 
 func (r *bitReader) difference(width int) int64 {
-	if !r.flag() {
+	if r.bits(1) == 0 {
 		return 0
 	}
-	n := width + int(unzigzag(uint64(r.small("the width of a difference", 2*64))))
-	if n < 1 || n > 64 {
-		r.fail("a difference has %d bits", n)
+	n := width + int(unzigzag(uint64(r.small("the width of a difference", 2*64)))) - 1
+	switch {
+	case n < 0 || n > 63:
+		r.fail("a difference has %d bits", n+1)
 		return 0
+	case n > 32:
+		low := r.bits(32)
+		return unzigzag(1<<n | r.bits(n-32)<<32 | low)
 	}
-	return unzigzag(1<<(n-1) | r.bits(n-1))
+	return unzigzag(1<<n | r.bits(n))
 }
+
+// end moves the reader past the last byte used.
+func (r *bitReader) end() { r.take("a block of bits", (r.at+7)/8) }

@@ -26,6 +26,8 @@ type Frame struct {
 	Snapshots  Snapshots
 	FirstEvent uint64 // how many events of this connection came before Events
 	Events     []Event
+
+	Baseline uint64 // of a frame that was parsed; 0 for none
 }
 
 // Append adds the body of the frame to dst, as a delta against base, which may be nil.
@@ -135,7 +137,7 @@ func (fs *Frames) Parse(number uint64, body []byte, format Format) (*Frame, erro
 		if base == nil {
 			return nil, ErrNoBaseline
 		}
-		f.Moves, f.Snapshots = base.Moves, base.Snapshots
+		f.Moves, f.Snapshots, f.Baseline = base.Moves, base.Snapshots, base.Number
 	} else if format.Version == Version2 {
 		f.Moves = r.uint("the number of moves", maxCount)
 	}

@@ -48,6 +48,7 @@ func TestADeltaGivesBackAnyFrameFromAnyBaseline(t *testing.T) {
 		want.Snapshots[31] = base.Snapshots[31]
 		got, err := parser(v1, want.Number, base)(want.Append(nil, base, v1))
 		testkit.Must(t, err)
+		want.Baseline = got.Baseline
 		same(t, got, want)
 	})
 }
@@ -92,6 +93,7 @@ func TestTheLargestFrameFitsItsFragmentsInAnyOrder(t *testing.T) {
 		testkit.Equal(t, "bodies", len(bodies), 1)
 		got, err := parser(v1, want.Number, base)(bodies[0])
 		testkit.Must(t, err)
+		want.Baseline = got.Baseline
 		same(t, got, want)
 	}
 }

@@ -3,6 +3,7 @@ package protocol_test
 import (
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -33,7 +34,7 @@ var (
 		Owned:   []protocol.Owned{{Channel: 2, ID: 7}},
 		Records: []protocol.Record{entity(7, 10, 11, 0, 0), entity(8, 12, 13, 0, 0), entity(9, 14, 1, 0)},
 	}}}
-	delta = &protocol.Frame{Number: 3, FirstEvent: 5, Events: []protocol.Event{{Channel: 1, Time: 1950, Value: []byte{42}}},
+	delta = &protocol.Frame{Number: 3, Baseline: 1, FirstEvent: 5, Events: []protocol.Event{{Channel: 1, Time: 1950, Value: []byte{42}}},
 		Snapshots: protocol.Snapshots{{
 			Time:    2000,
 			Owned:   []protocol.Owned{{Channel: 2, ID: 7, Ack: 41}},
@@ -60,7 +61,7 @@ func unhex(t testkit.T, text string) []byte {
 func same[T any](t testkit.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got  %+v\nwant %+v", got, want)
+		t.Fatalf("got  %.900s\nwant %.900s", fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", want))
 	}
 }
 

@@ -60,6 +60,7 @@ func (r *reader) packedPatch(prev []byte) []byte {
 		n, prev = nextNumber(prev)
 		next = binary.AppendVarint(next, n+bits.difference(inputWidth))
 	}
+	bits.end()
 	return next
 }
 
@@ -139,6 +140,7 @@ func (l *changeList) append(dst []byte) []byte {
 // changes reads a changeList, and puts a changed copy in place of each record that it names.
 func (r *reader) changes(records []Record) {
 	bits := bitReader{reader: r}
+	defer bits.end()
 	rows := bits.small("the number of changed entities", len(records))
 	var widths [MaxState + counters]uint8
 	for j := range bits.small("the number of columns", len(widths)) {
