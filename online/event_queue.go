@@ -26,13 +26,21 @@ func (q *eventQueue) add(e protocol.Event) bool {
 	return true
 }
 
-// fill gives a frame as many of the oldest events as it may hold.
-func (q *eventQueue) fill(f *protocol.Frame) {
-	n, size := 0, 0
-	for ; n < len(q.events) && size+q.events[n].Size() <= protocol.MaxEvents; n++ {
-		size += q.events[n].Size()
+// after returns the events that follow those of a frame, which may be nil.
+func (q *eventQueue) after(f *protocol.Frame) []protocol.Event {
+	if f == nil {
+		return q.events
 	}
-	f.FirstEvent, f.Events = q.first, q.events[:n]
+	return q.events[max(f.FirstEvent+uint64(len(f.Events)), q.first)-q.first:]
+}
+
+// fill gives a frame as many as it may hold of the events that follow its baseline's.
+func (q *eventQueue) fill(f, base *protocol.Frame) {
+	events, n, size := q.after(base), 0, 0
+	for ; n < len(events) && size+events[n].Size() <= protocol.MaxEvents; n++ {
+		size += events[n].Size()
+	}
+	f.FirstEvent, f.Events = q.first+uint64(len(q.events)-len(events)), events[:n]
 }
 
 func (q *eventQueue) acknowledge(f *protocol.Frame) {
@@ -44,10 +52,7 @@ func (q *eventQueue) acknowledge(f *protocol.Frame) {
 
 // backdate makes the events that come after the last frame's, if there is one, no later than t.
 func (q *eventQueue) backdate(last *protocol.Frame, t time.Duration) {
-	unsent := q.events
-	if last != nil {
-		unsent = unsent[last.FirstEvent+uint64(len(last.Events))-q.first:]
-	}
+	unsent := q.after(last)
 	for i := range unsent {
 		unsent[i].Time = min(unsent[i].Time, t)
 	}

@@ -37,6 +37,7 @@ type flowControl struct {
 
 	decoded  uint64 // the newest frame acknowledged
 	failures int    // reports since then that passed a frame's last packet and did not acknowledge it
+	reliable bool   // the transport should lose nothing
 	everLost bool   // the client has reported a packet lost or repeated
 
 	roundTrip time.Duration // smoothed
@@ -56,7 +57,10 @@ type sentPacket struct {
 }
 
 func newFlowControl(kind transport.Kind) flowControl {
-	return flowControl{throttle: throttle{quic: kind == transport.KindWebTransport, window: math.Inf(1), rate: math.Inf(1)}}
+	return flowControl{
+		reliable: kind == transport.KindWebSocket,
+		throttle: throttle{quic: kind == transport.KindWebTransport, window: math.Inf(1), rate: math.Inf(1)},
+	}
 }
 
 // ackTimeout is how long a packet can go unacknowledged before something must be wrong.
@@ -71,6 +75,9 @@ func (f *flowControl) allows(now time.Duration) bool {
 	silent := len(f.inFlight) > 0 && now-f.inFlight[0].at > f.ackTimeout() && now-f.ackedAt > overdue
 	return !silent && now >= f.nextSend && float64(f.sent.bytes-f.acked.bytes) < f.throttle.window
 }
+
+// lossless reports whether every frame sent can be counted on to arrive, in order.
+func (f *flowControl) lossless() bool { return f.reliable && !f.everLost && f.failures == 0 }
 
 // stuck reports whether the client acknowledges packets, but not the frames that they make up.
 func (f *flowControl) stuck() bool {

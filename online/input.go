@@ -94,18 +94,40 @@ func (in *Input[I]) Entity(c *Client) (id netclient.ID, ok bool) {
 // after each Step. It does not wait for the network. While there is no Entity, the inputs stay pending.
 // An input that cannot be encoded is an error, and goes as the zero input so that it holds up no other.
 func (in *Input[I]) SendPending(c *Client, pending []netclient.Input[I]) error {
-	inputs, err := in.encode(c, pending...)
-	if inputs == nil {
-		return err
+	if err := c.schema.check(in.channel); err != nil {
+		return fmt.Errorf("online: %w", err)
+	}
+	for i := 1; i < len(pending); i++ {
+		if pending[i].Seq != pending[i-1].Seq+1 {
+			return fmt.Errorf("online: %v: input %d follows %d", in.channel, pending[i].Seq, pending[i-1].Seq)
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s := &c.inputs[in.channel.index]; s.assigned {
-		s.replace(inputs)
-		c.predicted.Or(1 << in.channel.index)
-		c.current.postInput()
+	s := &c.inputs[in.channel.index]
+	if !s.assigned {
+		return nil
 	}
-	return err
+	var first netclient.Input[I]
+	if len(pending) > 0 {
+		first = pending[0]
+	}
+	var fault error
+	for i := s.keep(first.Seq, first.Resync, len(pending)); i < len(pending); i++ {
+		encoded, err := in.encode(pending[i])
+		if err != nil {
+			fault = err
+			zero := pending[i]
+			zero.Value = *new(I)
+			if encoded, err = in.encode(zero); err != nil {
+				break
+			}
+		}
+		s.inputs, s.last = append(s.inputs, encoded), encoded.Seq
+	}
+	c.predicted.Or(1 << in.channel.index)
+	c.current.postInput()
+	return fault
 }
 
 // Send is SendPending for a game without a Predictor: it numbers one input, and sees that it
@@ -116,7 +138,10 @@ func (in *Input[I]) SendPending(c *Client, pending []netclient.Input[I]) error {
 // for the player would otherwise lag by that much for good. So are those under way at a reconnect
 // or a change of room. Send then counts them in an [ErrBacklog], and still sends its own input.
 func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
-	inputs, err := in.encode(c, netclient.Input[I]{View: view, Value: input})
+	if err := c.schema.check(in.channel); err != nil {
+		return fmt.Errorf("online: %w", err)
+	}
+	encoded, err := in.encode(netclient.Input[I]{View: view, Value: input})
 	if err != nil {
 		return err
 	}
@@ -126,7 +151,7 @@ func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	if !s.assigned {
 		return fmt.Errorf("online: %v: %w", in.channel, ErrNoEntity)
 	}
-	s.add(inputs[0], time.Now())
+	s.add(encoded, time.Now())
 	c.predicted.And(^(1 << in.channel.index))
 	c.current.postInput()
 	if note := c.feeds[in.channel.stream.index].noteInput; note != nil {
@@ -139,28 +164,11 @@ func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	return err
 }
 
-func (in *Input[I]) encode(c *Client, inputs ...netclient.Input[I]) ([]protocol.Input, error) {
-	if err := c.schema.check(in.channel); err != nil {
-		return nil, fmt.Errorf("online: %w", err)
+func (in *Input[I]) encode(input netclient.Input[I]) (protocol.Input, error) {
+	value, err := encode(make([]byte, 0, 32), in.codec, input.Value, protocol.MaxInput) // room for most
+	if err != nil {
+		return protocol.Input{}, fmt.Errorf("online: %v: %w", in.channel, err)
 	}
-	encoded := make([]protocol.Input, len(inputs))
-	values := make([]byte, 0, 32*len(inputs)) // room for most
-	var fault error
-	for i, input := range inputs {
-		if i > 0 && input.Seq != inputs[i-1].Seq+1 {
-			return nil, fmt.Errorf("online: %v: input %d follows %d", in.channel, input.Seq, inputs[i-1].Seq)
-		}
-		start := len(values)
-		longer, err := encode(values, in.codec, input.Value, protocol.MaxInput)
-		if err != nil {
-			fault = fmt.Errorf("online: %v: %w", in.channel, err)
-			if longer, err = encode(values, in.codec, *new(I), protocol.MaxInput); err != nil {
-				return nil, fault
-			}
-		}
-		values = longer
-		view := [...]time.Duration{input.View.Time, input.View.From, input.View.To}
-		encoded[i] = protocol.Input{Seq: input.Seq, Resync: input.Resync, View: view, Detail: input.View.Detail, Value: values[start:]}
-	}
-	return encoded, fault
+	view := [...]time.Duration{input.View.Time, input.View.From, input.View.To}
+	return protocol.Input{Seq: input.Seq, Resync: input.Resync, View: view, Detail: input.View.Detail, Value: value}, nil
 }

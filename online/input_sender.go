@@ -48,18 +48,31 @@ func (s *inputSender) add(in protocol.Input, now time.Time) {
 	s.inputs = append(s.inputs, in)
 }
 
-// replace takes inputs that are numbered already.
-func (s *inputSender) replace(inputs []protocol.Input) {
-	if s.inputs, s.times, s.predicted = inputs, nil, true; len(inputs) > 0 {
-		s.last = inputs[len(inputs)-1].Seq
+// keep makes way for n inputs that are numbered already, from first. It keeps those that it has
+// from an earlier call, and returns how many of the n need not be added.
+func (s *inputSender) keep(first uint32, resync bool, n int) (known int) {
+	held := s.inputs
+	s.inputs, s.times = s.inputs[:0], nil
+	if !s.predicted || len(held) == 0 {
+		s.predicted = true
+		return 0
 	}
+	skip := int(int32(first - held[0].Seq)) // negative if some of the n have been acknowledged since
+	if skip >= len(held) || skip+n <= 0 || resync && (skip < 0 || !held[skip].Resync) {
+		return 0
+	}
+	end := min(len(held), skip+n)
+	s.inputs = append(s.inputs, held[max(skip, 0):end]...)
+	return end - skip
 }
 
 func (s *inputSender) acknowledge(owned protocol.Owned) {
 	s.entity, s.assigned = netclient.ID(owned.ID), true
-	for len(s.inputs) > 0 && !serial.After(s.inputs[0].Seq, owned.Ack) {
-		s.inputs = s.inputs[1:]
+	applied := 0
+	for applied < len(s.inputs) && !serial.After(s.inputs[applied].Seq, owned.Ack) {
+		applied++
 	}
+	s.inputs = slices.Delete(s.inputs, 0, applied)
 	if serial.After(owned.Ack, s.last) { // the server has stood in for some
 		s.last = owned.Ack
 	}

@@ -130,7 +130,8 @@ func (s *sender) plan(now time.Duration) (p plan) {
 		slices.Reverse(s.fragments) // a full buffer drops the end of a burst
 		p.ready = s.fragments
 	case allowed:
-		p.frame, p.base = s.newFrame(now), s.base
+		p.base = s.baseline()
+		p.frame = s.newFrame(p.base, now)
 	case quiet:
 		p.ready = []protocol.Packet{{Version: s.format.Version}}
 	}
@@ -190,9 +191,18 @@ func (s *sender) take(now time.Duration) bool {
 	return true
 }
 
-func (s *sender) newFrame(now time.Duration) *protocol.Frame {
+// baseline is the frame that the next is a delta against, and whose events it need not repeat.
+// Where nothing is lost, that need not wait to be acknowledged.
+func (s *sender) baseline() *protocol.Frame {
+	if s.flow.lossless() && s.last != nil && s.last.Moves == s.newest.moves {
+		return s.last
+	}
+	return s.base
+}
+
+func (s *sender) newFrame(base *protocol.Frame, now time.Duration) *protocol.Frame {
 	f := &protocol.Frame{Number: number(s.last) + 1, Moves: s.newest.moves, Snapshots: s.newest.snapshots}
-	s.events.fill(f)
+	s.events.fill(f, base)
 	for i, snapshot := range f.Snapshots {
 		if snapshot != nil && (s.last == nil || snapshot != s.last.Snapshots[i]) {
 			s.unlogged = append(s.unlogged, sentSnapshot{snapshot, i, f.Moves})

@@ -16,6 +16,9 @@ import (
 const (
 	// A bot is a game that draws 30 frames a second, and so runs two ticks in each.
 	ticksPerFrame = 2
+	// When its frames start late, it draws 15 for a while, as a game on a busy machine would.
+	slowTicksPerFrame = 4
+	slowFor           = 2 * time.Second
 	// mostTicksPerFrame is how far a late frame catches up, as in Ebitengine.
 	mostTicksPerFrame = 5
 
@@ -35,7 +38,7 @@ type bot struct {
 type tally struct {
 	joined, left reading
 
-	shots, hits, clamped, mismatches int
+	frames, shots, hits, clamped, mismatches int
 }
 
 // reading is a connection's totals at one moment.
@@ -56,13 +59,22 @@ func newBot(dial transport.Dialer, seed uint64) (b *bot, err error) {
 func (b *bot) run(ctx context.Context, phase time.Duration) error {
 	defer func() { b.tally.left = b.read() }()
 	time.Sleep(phase)
-	frames := time.NewTicker(ticksPerFrame * arena.Tick)
-	defer frames.Stop()
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var slowUntil time.Time
 	for stepped := time.Now(); ; {
+		next := stepped.Add(ticksPerFrame * arena.Tick)
+		if stepped.Before(slowUntil) {
+			next = stepped.Add(slowTicksPerFrame * arena.Tick)
+		}
+		timer.Reset(time.Until(next))
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-frames.C:
+		case <-timer.C:
+		}
+		if time.Since(next) > arena.Tick {
+			slowUntil = next.Add(slowFor)
 		}
 		due := time.Since(stepped).Truncate(arena.Tick)
 		stepped = stepped.Add(due)
@@ -74,8 +86,9 @@ func (b *bot) run(ctx context.Context, phase time.Duration) error {
 
 func (b *bot) frame(ticks int) error {
 	if b.tally.joined.Snapshots == 0 {
-		b.tally.joined = b.read()
+		b.tally.joined, b.tally.frames = b.read(), 0
 	}
+	b.tally.frames++
 	b.Systems.Network()
 	for range ticks {
 		b.Step(b.decide())

@@ -13,6 +13,7 @@ type report struct {
 
 	SnapshotsPerSecond      float64 `json:"snapshots_per_second"`
 	LeastSnapshotsPerSecond float64 `json:"least_snapshots_per_second"`
+	FramesPerSecond         float64 `json:"frames_per_second"`
 	BytesDownPerSecond      float64 `json:"bytes_down_per_second"`
 	BytesUpPerSecond        float64 `json:"bytes_up_per_second"`
 
@@ -25,7 +26,7 @@ type report struct {
 
 func summarise(bots []*bot) report {
 	var r report
-	var snapshots, down, up float64
+	var snapshots, frames, down, up float64
 	least := math.Inf(1)
 	for _, b := range bots {
 		t := b.tally
@@ -45,11 +46,13 @@ func summarise(bots []*bot) report {
 
 		rate := t.perSecond(t.left.Snapshots - t.joined.Snapshots)
 		snapshots, least = snapshots+rate, min(least, rate)
+		frames += t.perSecond(uint64(t.frames))
 		down += t.perSecond(t.left.BytesReceived - t.joined.BytesReceived)
 		up += t.perSecond(t.left.BytesSent - t.joined.BytesSent)
 	}
 	n := float64(max(r.Connected, 1))
 	r.SnapshotsPerSecond, r.LeastSnapshotsPerSecond = hundredths(snapshots/n), hundredths(least)
+	r.FramesPerSecond = hundredths(frames / n)
 	r.BytesDownPerSecond, r.BytesUpPerSecond = math.Round(down/n), math.Round(up/n)
 	return r
 }
