@@ -30,9 +30,19 @@ func (b Batch) append(dst []byte) []byte {
 		if i == 0 {
 			dst = binary.AppendUvarint(dst, uint64(in.Seq))
 		}
+		in = in.inVersion1()
 		dst, prev = in.append(dst, prev), in
 	}
 	return dst
+}
+
+// inVersion1 is what version 1 can say of an input. A view that loses its detail claims a bare
+// time, or the server would take its rewind for exact.
+func (in Input) inVersion1() Input {
+	if in.Detail != [len(in.Detail)]byte{} {
+		in.View[1], in.View[2] = 0, 0
+	}
+	return in
 }
 
 const (
@@ -70,6 +80,7 @@ func Fit(inputs []Input, room int) int {
 	var scratch [MaxMessage]byte
 	var prev Input
 	for i, in := range inputs {
+		in = in.inVersion1()
 		if room -= len(in.append(scratch[:0], prev)); room < 0 || i == MaxBatch {
 			return i
 		}
