@@ -64,7 +64,7 @@ func benchmarkCrowd[S body](b *testing.B, clients int) {
 
 	b.ReportMetric(float64(spent)/float64(ticks), "ns/op")
 	b.ReportMetric(float64(spent)/float64(time.Duration(ticks)*tick), "cores")
-	b.ReportMetric((memoryInUse()-before)/1e6/float64(clients), "MB/client")
+	b.ReportMetric(float64(memoryInUse()-before)/1e6/float64(clients), "MB/client")
 	b.ReportMetric(float64(after.Sent-stats.Sent)/seconds/float64(clients), "snapshots/s")
 	b.ReportMetric(float64(c.inputs)/seconds/float64(clients), "inputs/s")
 	runtime.KeepAlive(c)
@@ -75,13 +75,6 @@ func processorTime(b *testing.B) time.Duration {
 	var usage syscall.Rusage
 	testkit.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-func memoryInUse() float64 {
-	runtime.GC()
-	var m runtime.MemStats
-	runtime.ReadMemStats(&m)
-	return float64(m.HeapAlloc + m.StackInuse)
 }
 
 type crowd[S body] struct {

@@ -82,7 +82,7 @@ func newChaos(v *venue, seed uint64) *chaos {
 
 func (c *chaos) link() netsim.Profile {
 	return netsim.Profile{
-		Latency: time.Duration(c.luck.Int64N(int64(120 * ms))), Jitter: time.Duration(c.luck.Int64N(int64(40 * ms))),
+		Latency: time.Duration(c.luck.IntN(120)) * ms, Jitter: time.Duration(c.luck.IntN(40)) * ms,
 		Loss: 0.15 * c.luck.Float64(), Reorder: 0.1 * c.luck.Float64(), Duplicate: 0.1 * c.luck.Float64(),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -14,6 +15,7 @@ import (
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netclient/netsim"
 	"github.com/netlerp/netlerp/online"
+	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/transport"
 )
 
@@ -259,5 +261,93 @@ func TestShutdownDeliversTheLastEventsAndSaysWhy(t *testing.T) {
 		g.run(2 * tick)
 		testkit.Equal(t, "left", len(g.left), 2)
 		testkit.Equal(t, "events", len(p.notes), 1)
+	})
+}
+
+func TestADrainingServerRefusesNewcomersAndPlaysOn(t *testing.T) {
+	for _, listenerDrains := range []bool{true, false} {
+		synctest.Test(t, func(t *testing.T) {
+			memory := transport.NewMemory()
+			var listener transport.Listener = memory
+			if !listenerDrains {
+				listener = struct{ transport.Listener }{memory}
+			}
+			g := newGameOn(t, listener, memory.Dial, online.ServerConfig{})
+			early := g.joinDirect()
+			g.run(time.Second)
+			g.Drain()
+			late := g.joinDirect()
+			g.run(2 * time.Second)
+			wantError(t, late.Status().Err, online.ErrDraining, "server draining")
+			testkit.Equal(t, "the newcomer's state", late.Status().State, online.Connecting)
+			within(t, "the player's snapshots", early.Status().Snapshots, 88, 91)
+			early.Close()
+			g.run(tick)
+			testkit.Equal(t, "clients", g.Stats().Clients, 0)
+		})
+	}
+}
+
+func TestTheGameLearnsAClientsAddress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		memory := transport.NewMemory()
+		var checked netip.Addr
+		g := newGameOn(t, disguised{memory, transport.KindMemory}, memory.Dial, online.ServerConfig{Accept: func(ctx context.Context, _ string) error {
+			checked = online.AddrOf(ctx)
+			return nil
+		}})
+		g.joinDirect()
+		g.run(100 * ms)
+		testkit.Equal(t, "addresses", fmt.Sprint(checked, g.joined[0].Addr()), "192.0.2.7 192.0.2.7")
+	})
+}
+
+func TestStatusSaysHowLongTheServerHasBeenSilent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		p, sim := g.joinOver(netsim.Profile{}, 1)
+		g.run(time.Second)
+		within(t, "silence in play", p.Status().Silence, 0, 2*tick)
+		testkit.Must(t, sim.SetProfile(outage))
+		g.run(20 * time.Second)
+		testkit.Near(t, "silence, across reconnects", p.Status().Silence, 20*time.Second, 4*tick)
+	})
+}
+
+// asVersion1 keeps a client from asking for version 2.
+func asVersion1(dial transport.Dialer) transport.Dialer {
+	return tapped(dial, func(c *tap) {
+		c.send = func(message []byte) error {
+			if message[0] == 1 && message[1] == 2 {
+				return nil
+			}
+			return c.Conn.Send(context.Background(), message)
+		}
+	})
+}
+
+func TestAClientOfVersion1PlaysUntilItMustChangeRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, online.ServerConfig{})
+		sim, err := transport.NewSimulator(preset(t, "lossy"), 1)
+		testkit.Must(t, err)
+		p := g.join(asVersion1(sim.WrapDialer(g.dial)), online.ClientConfig{})
+		p.input = walk
+		g.run(6 * time.Second)
+		within(t, "distance walked", g.world[1].X, 660, 720)
+		testkit.Equal(t, "corrections", p.sys.Client().Stats().Corrections, 0)
+		g.joined[0].MoveTo(g.NewRoom())
+		g.run(time.Second)
+		wantError(t, p.Status().Err, online.ErrVersion, "speaks wire format 1, and changing room needs 2")
+	})
+}
+
+func TestAClientOfVersion1IsToldWhatTheGameNeeds(t *testing.T) {
+	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+		c, err := v.network.Load().Dial(t.Context())
+		testkit.Must(t, err)
+		defer c.Close("")
+		testkit.Must(t, c.Send(t.Context(), protocol.Hello{Version: protocol.Version1, Game: "league/1"}.Append(nil)))
+		wantError(t, ending(t, c), nil, `version mismatch: the client speaks wire format 1, and stream \"karts\" needs 2`)
 	})
 }

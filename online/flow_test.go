@@ -5,7 +5,9 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/netip"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -46,17 +48,25 @@ func percentile(arrivals []arrival, p float64) time.Duration {
 
 func sentShare(s online.ServerStats) float64 { return float64(s.Sent) / float64(s.Sent+s.Skipped) }
 
-// asWebTransport has a server take its connections for WebTransport, where flow control is strictest.
-type asWebTransport struct{ transport.Listener }
-
-type webTransportConn struct{ transport.Conn }
-
-func (l asWebTransport) Accept(ctx context.Context) (transport.Conn, error) {
-	c, err := l.Listener.Accept(ctx)
-	return webTransportConn{c}, err
+// disguised has a server take its connections for those of another kind, from the address 192.0.2.7.
+type disguised struct {
+	transport.Listener
+	kind transport.Kind
 }
 
-func (webTransportConn) Kind() transport.Kind { return transport.KindWebTransport }
+type disguisedConn struct {
+	transport.Conn
+	kind transport.Kind
+}
+
+func (l disguised) Accept(ctx context.Context) (transport.Conn, error) {
+	c, err := l.Listener.Accept(ctx)
+	return disguisedConn{c, l.kind}, err
+}
+
+func (c disguisedConn) Kind() transport.Kind { return c.kind }
+
+func (disguisedConn) RemoteAddr() netip.Addr { return netip.MustParseAddr("192.0.2.7") }
 
 func TestAHealthyClientIsNotThinned(t *testing.T) {
 	noisy := netsim.Profile{Jitter: 40 * ms, StallEvery: 500 * ms, Stall: 60 * ms} // a busy machine
@@ -81,7 +91,7 @@ func TestAHealthyClientIsNotThinned(t *testing.T) {
 			t.Run(fmt.Sprintf("%s,seed=%d", c.name, seed), func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
 					memory := transport.NewMemory()
-					g := newGameOn(t, asWebTransport{memory}, memory.Dial, online.ServerConfig{})
+					g := newGameOn(t, disguised{memory, transport.KindWebTransport}, memory.Dial, online.ServerConfig{}) // the strictest
 					g.every, g.onTick = c.every, func() { g.circle(c.ships) }
 					p, _ := g.joinOver(c.link, seed)
 					p.input = walk
@@ -207,4 +217,34 @@ func TestInAnOutageAClientHoldsInputBackAndThenProbes(t *testing.T) {
 		const emptyReport = 7
 		within(t, "probes in the third second", sentIn(time.Second)/emptyReport, 37, 40)
 	})
+}
+
+func TestOverWebSocketALongRoundTripCostsNoBytesAndALossIsSurvived(t *testing.T) {
+	var cost []uint64
+	for _, latency := range []time.Duration{0, 150 * ms} {
+		synctest.Test(t, func(t *testing.T) {
+			memory := transport.NewMemory()
+			g := newGameOn(t, disguised{memory, transport.KindWebSocket}, memory.Dial, online.ServerConfig{})
+			p, sim := g.joinOver(netsim.Profile{Latency: latency}, 1)
+			g.run(time.Second)
+			sent := 0
+			g.onTick = func() {
+				testkit.Must(t, notes.Broadcast(g.Server, note{int32(sent), strings.Repeat("x", 100)}))
+				sent++
+			}
+			g.run(3 * time.Second)
+			cost = append(cost, g.Stats().BytesSent)
+
+			testkit.Must(t, sim.SetProfile(awful))
+			g.run(3 * time.Second)
+			g.onTick = nil
+			g.run(2 * time.Second)
+			var heard []int
+			for _, e := range p.notes {
+				heard = append(heard, int(e.Value.N))
+			}
+			wantCounting(t, "events", heard, sent)
+		})
+	}
+	within(t, "bytes on the long round trip", cost[1], cost[0]*9/10, cost[0]*11/10)
 }

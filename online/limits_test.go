@@ -1,7 +1,9 @@
 package online_test
 
 import (
+	"context"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -55,6 +57,7 @@ func TestAMalformedMessageCostsOnlyItsOwnConnection(t *testing.T) {
 		"got message type 200":        {200},
 		"packet 99 or frame 0 was":    protocol.Report{Seq: 99}.Append(nil),
 		"frame 99 was never sent":     protocol.Report{Frame: 99}.Append(nil),
+		"version 2 came before":       protocol.Report{Version: protocol.Version2}.Append(nil),
 		"channel 0 is not an input":   reportOf(0, nil),
 		"channel 31 is not an input":  reportOf(31, nil),
 		"the data ends inside":        reportOf(3, []byte{1}),
@@ -116,6 +119,7 @@ func FuzzClient(f *testing.F) {
 		Snapshots: protocol.Snapshots{{Owned: []protocol.Owned{{Channel: 3, ID: 7}}, Records: []protocol.Record{{ID: 7, Data: make([]byte, 19)}}}},
 		Events:    []protocol.Event{{Channel: 2, Value: make([]byte, 5)}},
 	}))
+	f.Add(protocol.Packet{Version: protocol.Version2, Seq: 1, Copies: 1, Commands: &protocol.CommandAck{}, Frame: 1, Chunk: make([]byte, 5)}.Append(nil))
 	f.Fuzz(func(t *testing.T, message []byte) {
 		synctest.Test(t, func(t *testing.T) {
 			if s := pose(t, message[:min(len(message), transport.MaxMessage)]); s.State != online.Connected {
@@ -226,5 +230,137 @@ func TestAClientTooFarBehindOnEventsIsDropped(t *testing.T) {
 		testkit.Equal(t, "left", len(g.left), 1)
 		wantError(t, g.left[0].Err(), online.ErrProtocol, "unacknowledged events")
 		testkit.Equal(t, "the other's events", len(healthy.notes), 1000)
+	})
+}
+
+// answer has a connection acknowledge each packet with the report that reply makes.
+func answer(c transport.Conn, reply func(protocol.Packet) protocol.Report) {
+	go func() {
+		for {
+			message, err := c.Receive(context.Background())
+			if err != nil {
+				return
+			}
+			p, _ := protocol.ParsePacket(message)
+			_ = c.Send(context.Background(), reply(p).Append(nil))
+		}
+	}()
+}
+
+func honestly(p protocol.Packet) protocol.Report {
+	if p.Index < p.Count-1 {
+		p.Frame = 0
+	}
+	return protocol.Report{Seq: p.Seq, Received: p.Seq, Frame: p.Frame}
+}
+
+func TestAClientThatAcknowledgesNoFrameCostsNoMoreThanAnHonestOne(t *testing.T) {
+	cost := func(reply func(protocol.Packet) protocol.Report) (first, steady uint64) {
+		synctest.Test(t, func(t *testing.T) {
+			g := newGame(t, online.ServerConfig{})
+			g.circle(300)
+			answer(g.joinByHand(), reply)
+			g.run(2 * time.Second)
+			first = g.Stats().BytesSent
+			g.run(time.Minute)
+			steady = g.Stats().BytesSent - first
+		})
+		return first, steady
+	}
+	first, steady := cost(honestly)
+	liarFirst, liarSteady := cost(func(p protocol.Packet) protocol.Report { return protocol.Report{Seq: p.Seq, Received: p.Seq} })
+	within(t, "bytes in the first 2 s", liarFirst, 1, first)
+	within(t, "bytes in the next minute", liarSteady, 1, steady)
+
+	liarFirst, liarSteady = cost(func(p protocol.Packet) protocol.Report { return protocol.Report{Seq: p.Seq, Received: p.Seq/2 + 1} })
+	within(t, "bytes in the first 2 s, if it pleads loss", liarFirst, 1, 25*first)
+	within(t, "bytes in the next minute, if it pleads loss", liarSteady, 1, steady)
+}
+
+func memoryInUse() int {
+	runtime.GC()
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	return int(m.HeapAlloc + m.StackInuse)
+}
+
+func TestAClientOfAStillWorldTakesLittleMemory(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const clients = 50
+		g := newGame(t, online.ServerConfig{})
+		g.every = 1
+		g.circle(1000)
+		before := memoryInUse()
+		for range clients {
+			answer(g.joinByHand(), honestly)
+		}
+		g.run(270 * tick)
+		within(t, "bytes for each", (memoryInUse()-before)/clients, 1, 150_000)
+	})
+}
+
+// joinLeagueByHand returns a connection that has said hello, and a function that sends it the
+// next segment of its upload.
+func (v *venue) joinLeagueByHand() (transport.Conn, func([]byte)) {
+	hello := protocol.Hello{Version: protocol.Version2, Game: "league/1"}
+	for _, declaration := range []string{
+		"stream karts {X:f64~1/10,Y:f64~1/10,Name:str8}", "stream scores {Goals:i64}", "events whistles i64",
+		"input pedals {DX:f64~1/8,N:i64} karts", "commands chat {N:i64,Text:[4]str255}", "commands purchases i64",
+	} {
+		hello.Channels = append(hello.Channels, protocol.Fingerprint(declaration))
+	}
+	c, err := v.network.Load().Dial(v.t.Context())
+	testkit.Must(v.t, err)
+	v.t.Cleanup(func() { c.Close("") })
+	testkit.Must(v.t, c.Send(v.t.Context(), hello.Append(nil)))
+	var offset uint64
+	return c, func(segment []byte) {
+		// It may be too large, or come too late.
+		_ = c.Send(v.t.Context(), protocol.Report{Version: protocol.Version2, Offset: offset, Segment: segment}.Append(nil))
+		offset += uint64(len(segment))
+	}
+}
+
+func commandsOf(channel, count int, value []byte) (segment []byte) {
+	var coder protocol.ItemCoder
+	for n := range uint64(count) {
+		segment = coder.Append(segment, protocol.Item{Command: true, Channel: channel, Number: n, Input: protocol.Input{Value: value}})
+	}
+	return segment
+}
+
+func TestAMalformedOrGreedyUploadCostsOnlyItsOwnConnection(t *testing.T) {
+	for want, segment := range map[string][]byte{
+		"names no channel":                        {0},
+		"channel 4 is not an input":               {0x40, 4, 0, 1},
+		"channel 3 is not for commands":           commandsOf(3, 1, nil),
+		`commands "purchases": wire: the data en`: commandsOf(5, 1, []byte{1}),
+		"limit of 64 unacknowledged commands":     commandsOf(5, 65, make([]byte, 8)),
+	} {
+		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+			v.join("good", rtt100, 1)
+			_, upload := v.joinLeagueByHand()
+			v.run(time.Second, nil)
+			upload(segment)
+			v.run(time.Second, nil)
+			wantError(t, v.peers[""].Err(), online.ErrProtocol, want)
+			testkit.Must(t, v.peers["good"].Err())
+		})
+	}
+}
+
+func FuzzServerUpload(f *testing.F) {
+	f.Add(commandsOf(5, 2, make([]byte, 8)), []byte{0x50, 3, 0, 1, 2, 8, 2, 0x08, 0x0d, 0xff})
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+			_, upload := v.joinLeagueByHand()
+			for _, segment := range [][]byte{nil, first, second} {
+				upload(segment)
+				v.run(3*tick, func() { v.race(map[*online.Room]track{v.Lobby(): {}}) })
+			}
+			if err := v.peers[""].Err(); err != nil {
+				wantError(t, err, online.ErrProtocol, "")
+			}
+		})
 	})
 }

@@ -19,6 +19,9 @@ import (
 func TestMistakesInASchemaAreReported(t *testing.T) {
 	for want, declare := range map[string]func(*online.Schema){
 		`stream "paths": wire: []int is of kind slice`: func(s *online.Schema) { online.DeclareStream[[]int](s, "paths", nil) },
+		`input "i": netserver: InputConfig`: func(s *online.Schema) {
+			online.DeclareInput[move](online.DeclareStream[ship](s, "s", nil), "i", nil).WithConfig(netserver.InputConfig{Tick: -1})
+		},
 		`events "a": the name is taken`: func(s *online.Schema) {
 			online.DeclareStream[ship](s, "a", nil)
 			online.DeclareEvents[note](s, "a", nil)

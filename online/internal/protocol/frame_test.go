@@ -46,10 +46,12 @@ func TestADeltaGivesBackAnyFrameFromAnyBaseline(t *testing.T) {
 		want.Snapshots[0].Time = rapid.Make[time.Duration]().Draw(t, "time")
 		base.Snapshots[31] = &protocol.Snapshot{Records: list.Draw(t, "slow")}
 		want.Snapshots[31] = base.Snapshots[31]
-		got, err := parser(v1, want.Number, base)(want.Append(nil, base, v1))
-		testkit.Must(t, err)
-		want.Baseline = got.Baseline
-		same(t, got, want)
+		for _, format := range []protocol.Format{v1, {Version: protocol.Version2}} {
+			got, err := parser(format, want.Number, base)(want.Append(nil, base, format))
+			testkit.Must(t, err)
+			want.Baseline = got.Baseline
+			same(t, got, want)
+		}
 	})
 }
 
@@ -79,7 +81,8 @@ func TestTheLargestFrameFitsItsFragmentsInAnyOrder(t *testing.T) {
 		var assembler protocol.Assembler
 		var bodies [][]byte
 		for _, p := range slices.Backward(protocol.AppendFragments(nil, want.Number, want.Append(nil, base, v1))) {
-			p.Seq, p.RoundTrip = 1<<50, time.Hour
+			p.Version, p.Seq, p.RoundTrip = protocol.Version2, 1<<50, 1<<50*time.Microsecond
+			p.Copies, p.Uploaded, p.Commands = 1, 1<<50, &protocol.CommandAck{Next: 1 << 50}
 			for range 2 {
 				parsed, err := protocol.ParsePacket(p.Append(nil))
 				testkit.Must(t, err)

@@ -26,18 +26,29 @@ func fuzz[T any](f *testing.F, parse func([]byte) (T, error), encode func(T, []b
 	})
 }
 
-func FuzzHello(f *testing.F) { fuzz(f, protocol.ParseHello, protocol.Hello.Append, goldenHello) }
+func FuzzHello(f *testing.F) {
+	fuzz(f, protocol.ParseHello, protocol.Hello.Append, goldenHello, goldenHello2)
+}
 
-func FuzzReport(f *testing.F) { fuzz(f, protocol.ParseReport, protocol.Report.Append, goldenReport) }
+func FuzzReport(f *testing.F) {
+	fuzz(f, protocol.ParseReport, protocol.Report.Append, goldenReport, goldenReport2)
+}
 
 func FuzzPacket(f *testing.F) {
-	fuzz(f, protocol.ParsePacket, protocol.Packet.Append, goldenPing, goldenFragment)
+	fuzz(f, protocol.ParsePacket, protocol.Packet.Append, goldenPing, goldenFragment, goldenPing2, goldenPacket2)
 }
 
 func FuzzFrame(f *testing.F) {
 	encode := func(frame *protocol.Frame, dst []byte) []byte { return frame.Append(dst, full, v1) }
 	fuzz(f, parser(v1, 3, full), encode, goldenFull, goldenDelta, "00 00 00 00")
 }
+
+func FuzzPackedFrame(f *testing.F) {
+	encode := func(frame *protocol.Frame, dst []byte) []byte { return frame.Append(dst, full2, v2) }
+	fuzz(f, parser(v2, 3, full2), encode, goldenFull2, goldenDelta2)
+}
+
+func FuzzUpload(f *testing.F) { fuzz(f, parseItems, appendItems, goldenUpload) }
 
 func FuzzAssembler(f *testing.F) {
 	f.Add(unhex(f, "04 01 00 07 00 02 61 ff "+goldenFragment))

@@ -109,6 +109,9 @@ var parsers = map[string]func([]byte) error{
 	goldenPing:   errorOf(protocol.ParsePacket),
 	goldenDelta:  errorOf(parser(v1, 3, full)),
 	goldenReport: errorOf(protocol.ParseReport),
+	goldenHello2: errorOf(protocol.ParseHello),
+	goldenPing2:  errorOf(protocol.ParsePacket),
+	goldenDelta2: errorOf(parser(v2, 3, full2)),
 }
 
 func TestAMessageCutShortOrPaddedIsRefused(t *testing.T) {
@@ -145,6 +148,11 @@ func TestEachFaultIsNamed(t *testing.T) {
 		{goldenDelta, "00 01 00 00 07 07 8308", "record is 1027"},
 		{goldenDelta, "00 01 00 00 878001", "over the limit"},
 		{goldenDelta, "00 00 00 ff7f", "number of events"},
+		{goldenPing2, "05 01 00 40 00", "flags is 64"},
+		{goldenPing2, "05 01 00 10 00 04 00", "frame's number is out of range"},
+		{goldenDelta2, "02 01 00 05", "5 entities are owned"},
+		{goldenDelta2, "02 01 00 00 00 0c", "changed entities is cut short, or over the limit of 2"},
+		{goldenDelta2, "02 01 00 00 00 92 16", "a difference has 0 bits"},
 		{goldenReport, "02 00 00 00 00 00 05", "batches is 5"},
 		{goldenReport, "02 00 00 00 00 00 01 00 8101", "inputs is 129"},
 		{goldenReport, "02 00 00 00 00 00 01 00 01 01 02 00 c901", "input is 201"},
