@@ -42,7 +42,7 @@ func newLab(command string, stdin io.Reader, out io.Writer) *lab {
 	l.flags.Var(number{&l.rate, 1, 1000}, "rate", "`snapshots` a second (default: 30 for a preset; for a recording, its own rows, which advise\nand -motion resample to 30 unless they are a game's log or come 10 to 30 a second)")
 	l.flags.Var(number{&l.fps, 1, 1000}, "fps", "`frames` a second")
 	l.flags.DurationVar(&l.duration, "duration", 2*time.Minute, "how long a preset runs")
-	l.flags.Uint64Var(&l.seed, "seed", 1, "seed of a preset")
+	l.flags.Uint64Var(&l.seed, "seed", 1, "seed of a preset, and of simulated motion")
 	l.flags.Var(l.columns, "columns", "`names` of the columns in a file of your own, as in "+exampleColumns+"\n"+columnsHelp)
 	return l
 }

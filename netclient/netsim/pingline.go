@@ -28,11 +28,11 @@ var (
 	windowsReply = regexp.MustCompile(`[=<]\d+ ?[^\s\d.,=]+ TTL=\d+|: [^\s=]+[=<]\d+ ?ms\s*$`)
 )
 
-const onWindows = `on Windows, with powershell -ExecutionPolicy Bypass -File scripts\ping.ps1 HOST, from netlerp's repository`
+const onWindows = `On Windows, run this in a checkout of netlerp: powershell -ExecutionPolicy Bypass -File scripts\ping.ps1 HOST > link.csv`
 
 var (
-	errNoStamp     = errors.New("the reply has no time stamp: record with ping -D on Linux, ping --apple-time on macOS or, " + onWindows)
-	errWindowsPing = errors.New("this ping sends only once a second, and gives no send times: record, " + onWindows)
+	errNoStamp     = errors.New("the reply has no time stamp: record with ping -D on Linux, or ping --apple-time on macOS. " + onWindows)
+	errWindowsPing = errors.New("this ping sends only once a second, and gives no send times. " + onWindows)
 )
 
 func isPing(line string) bool {
