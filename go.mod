@@ -8,7 +8,6 @@ require (
 	github.com/quic-go/quic-go v0.66.0
 	github.com/quic-go/webtransport-go v0.14.0
 	go.uber.org/goleak v1.3.0
-	golang.org/x/crypto v0.54.0
 	golang.org/x/image v0.48.0
 	golang.org/x/net v0.56.0
 	golang.org/x/sync v0.25.0
@@ -31,6 +30,7 @@ require (
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
 	github.com/jezek/xgb v1.1.1 // indirect
 	github.com/quic-go/qpack v0.6.0 // indirect
+	golang.org/x/crypto v0.54.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
 )
