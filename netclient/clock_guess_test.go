@@ -78,7 +78,16 @@ func TestAGuessIsTakenBackWhenTheServerIdles(t *testing.T) {
 	g := newGuessingGame(t, netclient.Config{SilentWhenIdle: true})
 	g.serve(clockSteady, rig.Interval, 0, 10*time.Second, 0)
 	for g.play(10 * time.Second); g.Clock.Elapsed < 12*time.Second; g.play(g.Clock.Elapsed + g.period) {
-		clockAtMost(t, "overshoot", g.X(1)-rig.Walk(10*time.Second), rig.Walk(300*ms))
+		clockAtMost(t, "overshoot", g.X(1)-rig.Walk(10*time.Second), rig.Walk(200*ms))
 	}
 	testkit.Near(t, "x", g.X(1), rig.Walk(10*time.Second), 0.1)
+}
+
+func TestAStallThatWasTakenForARestLeavesNoTrace(t *testing.T) {
+	g := newGuessingGame(t, netclient.Config{SilentWhenIdle: true})
+	g.serve(clockBlocked(10*time.Second, 500*ms), rig.Interval, 0, 15*time.Second, 0)
+	g.play(12500 * ms)
+	testkit.Near(t, "x", g.X(1), rig.Walk(g.Stream.View().Time), 0.1)
+	s := g.Client.Stats()
+	testkit.Equal(t, "refused, dropped and lost", s.Refused+s.Dropped+s.Lost, 0)
 }

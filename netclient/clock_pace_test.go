@@ -171,3 +171,17 @@ func TestAQueueThatHasDrainedOnceIsNotTakenForTheServerAgain(t *testing.T) {
 		clockAtMost(t, name+": frames beyond 5%", frames.beyond(0.05), len(frames)/25)
 	}
 }
+
+func TestAChangeOfLatencyIsNotAChangeOfPace(t *testing.T) {
+	for _, interval := range []time.Duration{tick, rig.Interval} {
+		for change := range rig.Every(20*ms, -140*ms, 140*ms) {
+			g, link := newClockGame(t, netclient.Config{}), clockJitter(150*ms, 5*ms)
+			g.serve(func(sent time.Duration) time.Duration {
+				return link(sent) + clockPer(sent, 4*time.Second, change)
+			}, interval, 0, 7*time.Second, 0)
+			for ; g.Clock.Elapsed < 7*time.Second; g.play(g.Clock.Elapsed + g.period) {
+				testkit.Equal(t, fmt.Sprint("pace after ", change), g.Client.Stats().Pace, 1)
+			}
+		}
+	}
+}

@@ -68,12 +68,8 @@ func (s *Stream[S]) latest(id ID) (e Entity[S], at time.Duration, ok bool) {
 func (s *Stream[S]) SetLocal(id ID, local bool) { s.queue.SetLocal(id, local) }
 
 func (s *Stream[S]) advance(f frame) {
-	c := s.client
 	if f.playing {
 		s.queue.Advance(playback.Frame{Now: f.now, Playhead: f.view, Overrun: s.overrun()})
-	}
-	if c.streams[len(c.streams)-1] == stream(s) {
-		c.steer()
 	}
 }
 

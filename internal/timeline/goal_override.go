@@ -21,7 +21,7 @@ type Outlook struct {
 	Delay    time.Duration // the adaptive goal without an override, before any bounds
 	Lateness time.Duration // of a typical snapshot, beyond the quickest
 	Interval time.Duration // the longest routine gap between stamps; 0 until known
-	Still    bool          // the server is paused or idle, so there is no motion to guess at
+	Still    bool          // the server is paused, so there is no motion to guess at
 }
 
 // Outlook describes the link at a local time. It means nothing while the timeline is empty.
@@ -31,7 +31,7 @@ func (t *Timeline) Outlook(now time.Duration) Outlook {
 		Delay:    t.goal.age() - t.server.base,
 		Lateness: t.server.typical - t.server.base,
 		Interval: t.history.usual,
-		Still:    t.server.paused(t.server.scaled(now)) || t.idle(now),
+		Still:    t.server.paused(t.server.scaled(now)),
 	}
 }
 

@@ -38,7 +38,7 @@ func (t *Timeline) rest(f *Frame, local time.Duration) {
 	}
 	f.Settled = t.server.present(f.Now) - f.Delay
 	// A picture that has run past the newest stamp must come back to it.
-	if until := t.Newest() + t.history.usual/2; f.View > until {
-		t.idleUntil = max(t.idleUntil, until)
+	if f.View > t.Newest() && (t.playhead.stalled || f.View >= t.idleUntil+t.history.usual) {
+		t.idleUntil = max(t.idleUntil, f.View)
 	}
 }

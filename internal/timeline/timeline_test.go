@@ -94,7 +94,7 @@ func TestTimelineAgreesWithAModelOnAnyLink(t *testing.T) {
 			case playing && step < 0:
 				t.Fatalf("view went back by %v", -step)
 			case smoothed || f.Now != now: // the calls happened to fit a display, whose refresh then sets the step
-			case playing && step < dt-dt/20 && view != limit:
+			case playing && step < dt-dt/20 && view != limit && f.Delay > -50*ms: // well past the present, it holds too
 				t.Fatalf("view moved %v in %v, and not for want of snapshots", step, dt)
 			case playing && step > dt+dt/20 && line.Count(timeline.Skips) == 0:
 				t.Fatalf("view moved %v in %v, and no skip is counted", step, dt)
