@@ -32,6 +32,10 @@ type bot struct {
 	pilot *arena.Pilot
 	wait  int // ticks until the next shot
 	tally tally
+	// light is for all but the first few of a swarm. They ask the same of the server, but blend in
+	// straight lines, and only in the frame before a shot.
+	light bool
+	drawn bool // in the last frame
 }
 
 // tally is one bot's share of the report.
@@ -89,11 +93,17 @@ func (b *bot) frame(ticks int) error {
 		b.tally.joined, b.tally.frames = b.read(), 0
 	}
 	b.tally.frames++
-	b.Systems.Network()
 	for range ticks {
 		b.Step(b.decide())
 	}
-	b.Systems.Render()
+	if own, _ := b.Own.State(); !b.light || own.Alive() && b.wait <= mostTicksPerFrame {
+		b.Systems.Network()
+		b.Systems.Render()
+		b.drawn = true
+	} else {
+		b.Timeline.Advance()
+		b.drawn = false
+	}
 	return b.Send()
 }
 
@@ -101,7 +111,7 @@ func (b *bot) frame(ticks int) error {
 func (b *bot) decide() arena.Input {
 	own, _ := b.Own.State()
 	input := b.pilot.Fly(own)
-	if b.wait--; b.wait > 0 || !own.Alive() {
+	if b.wait--; b.wait > 0 || !own.Alive() || !b.drawn {
 		return input
 	}
 	remotes := b.Remotes()

@@ -19,6 +19,10 @@ import (
 // patience is how long the bots try a server that none of them can reach.
 const patience = 3 * time.Second
 
+// fullBots is how many bots draw all that the demo does. The drawing of hundreds would leave no
+// processor for a server on the same machine.
+const fullBots = 16
+
 // join starts n bots connecting.
 func join(dial transport.Dialer, n int) ([]*bot, error) {
 	var bots []*bot
@@ -28,6 +32,7 @@ func join(dial transport.Dialer, n int) ([]*bot, error) {
 			leave(bots)
 			return nil, err
 		}
+		b.light, b.Guessing = i >= fullBots, i < fullBots
 		bots = append(bots, b)
 	}
 	return bots, nil
