@@ -115,8 +115,8 @@ func newCrowd[S body](b *testing.B, clients int) *crowd[S] {
 func (c *crowd[S]) run(b *testing.B, ticks int) {
 	b.Helper()
 	start := time.Now()
-	for i := range time.Duration(ticks) {
-		time.Sleep(time.Until(start.Add((i + 1) * tick)))
+	for i := range ticks {
+		time.Sleep(time.Until(start.Add(time.Duration(i+1) * tick)))
 		c.ticks++
 		now := time.Duration(c.ticks) * tick
 		joined, left := c.server.Tick(now)

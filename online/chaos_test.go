@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/testkit"
@@ -43,7 +44,8 @@ type tally struct {
 func TestChaos(t *testing.T) {
 	for seed := range uint64(*chaosSeeds) {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+			synctest.Test(t, func(t *testing.T) {
+				v := newVenue(t, online.ServerConfig{})
 				c := newChaos(v, seed)
 				for range 30 {
 					c.strike(c.tallies[c.luck.IntN(len(c.tallies))])

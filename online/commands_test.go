@@ -3,6 +3,7 @@ package online_test
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/testkit"
@@ -35,7 +36,8 @@ func (f *fan) command(n int) {
 }
 
 func TestASpectatorsCommandsArriveOnceAndInOrderAcrossAnOutage(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		var heard []int
 		f := v.join("", awful, 1) // the first is sent before there is a connection
 		for n := range 100 {
@@ -53,13 +55,14 @@ func TestASpectatorsCommandsArriveOnceAndInOrderAcrossAnOutage(t *testing.T) {
 }
 
 func TestACommandUnderWayAtAReconnectArrivesOnce(t *testing.T) {
-	for ticks := range time.Duration(12) { // from before it is sent until after it is acknowledged
-		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	for ticks := range 12 { // from before it is sent until after it is acknowledged
+		synctest.Test(t, func(t *testing.T) {
+			v := newVenue(t, online.ServerConfig{})
 			var heard []int
 			f := v.join("", rtt100, 1)
 			v.run(time.Second, nil)
 			f.command(0)
-			v.run(ticks*tick, v.listen(&heard))
+			v.run(time.Duration(ticks)*tick, v.listen(&heard))
 			f.hangUp()
 			f.command(1)
 			v.run(2*time.Second, v.listen(&heard))
@@ -70,7 +73,8 @@ func TestACommandUnderWayAtAReconnectArrivesOnce(t *testing.T) {
 }
 
 func TestARestartedServerIsNotSentWhatTheLastMayHaveHad(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		var heard []int
 		f := v.join("", rtt100, 1)
 		v.run(time.Second, nil)
@@ -88,7 +92,8 @@ func TestARestartedServerIsNotSentWhatTheLastMayHaveHad(t *testing.T) {
 }
 
 func TestCommandsBeyondTheRateWaitTheirTurn(t *testing.T) {
-	inVenue(t, online.ServerConfig{CommandRate: 10}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{CommandRate: 10})
 		var heard []int
 		f := v.join("", rtt100, 1)
 		for n := range 256 {
@@ -103,7 +108,8 @@ func TestCommandsBeyondTheRateWaitTheirTurn(t *testing.T) {
 }
 
 func TestABurstOfLargeCommandsHoldsUpNoInput(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		var heard []int
 		f := v.join("", rtt100, 1)
 		f.input = func() pedal { return pedal{} }
@@ -125,7 +131,8 @@ func TestABurstOfLargeCommandsHoldsUpNoInput(t *testing.T) {
 }
 
 func TestACommandThatCannotGoIsAnError(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		f, text := v.join("", netsim.Profile{}, 1), strings.Repeat("x", 255)
 		wantError(t, chat.Send(f.Client, line{Text: [4]string{text, text, text, text}}), nil, "over the limit of 900")
 		v.run(time.Second, nil)
@@ -136,7 +143,8 @@ func TestACommandThatCannotGoIsAnError(t *testing.T) {
 }
 
 func TestCloseWaitsForTheLastCommandOrSaysThatItDidNotArrive(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		var heard []int
 		good, cutOff := v.join("a", rtt100, 1), v.join("b", rtt100, 2)
 		v.run(time.Second, nil)
@@ -154,7 +162,8 @@ func TestCloseWaitsForTheLastCommandOrSaysThatItDidNotArrive(t *testing.T) {
 }
 
 func TestCommandsThatTheGameNeverReadsCostOnlyTheirSender(t *testing.T) {
-	inVenue(t, online.ServerConfig{CommandRate: 1000}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{CommandRate: 1000})
 		pest := v.join("pest", rtt100, 1)
 		v.join("other", rtt100, 2)
 		v.run(time.Second, nil)

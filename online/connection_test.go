@@ -343,7 +343,8 @@ func TestAClientOfVersion1PlaysUntilItMustChangeRoom(t *testing.T) {
 }
 
 func TestAClientOfVersion1IsToldWhatTheGameNeeds(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		c, err := v.network.Load().Dial(t.Context())
 		testkit.Must(t, err)
 		defer c.Close("")

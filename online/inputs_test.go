@@ -47,9 +47,10 @@ func TestAShortOutageLosesNoInputHoweverLarge(t *testing.T) {
 		p, sim := g.joinOver(link, 1)
 		g.run(time.Second)
 		for n := range 200 {
-			if n == 60 {
+			switch n {
+			case 60:
 				testkit.Must(t, sim.SetProfile(outage))
-			} else if n == 90 {
+			case 90:
 				testkit.Must(t, sim.SetProfile(link))
 			}
 			m := move{DX: 1, Say: strings.Repeat(string(rune('a'+n%26)), 191)}
@@ -171,12 +172,12 @@ func TestOneInputCanHaveStandIns(t *testing.T) {
 		defer client.Close()
 
 		var due [2]int
-		for n := range time.Duration(60) {
+		for n := range 60 {
 			time.Sleep(tick)
 			if n >= 10 && n < 20 {
 				testkit.Must(t, strict.Send(client, move{}, netclient.View{}))
 			}
-			server.Tick(n * tick)
+			server.Tick(time.Duration(n) * tick)
 			for p := range server.Peers() {
 				for i, input := range []*online.Input[move]{strict, patient} {
 					input.Assign(p, netclient.ID(i))

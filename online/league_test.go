@@ -75,14 +75,11 @@ type venue struct {
 	joined []*online.Peer          // in this tick
 }
 
-// inVenue runs a test in virtual time.
-func inVenue(t *testing.T, config online.ServerConfig, test func(*testing.T, *venue)) {
+func newVenue(t *testing.T, config online.ServerConfig) *venue {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		v := &venue{t: t}
-		v.open(config)
-		test(t, v)
-	})
+	v := &venue{t: t}
+	v.open(config)
+	return v
 }
 
 // open starts a server, in place of any earlier one.

@@ -299,9 +299,8 @@ func TestAClientOfAStillWorldTakesLittleMemory(t *testing.T) {
 	})
 }
 
-// joinLeagueByHand returns a connection that has said hello, and a function that sends it the
-// next segment of its upload.
-func (v *venue) joinLeagueByHand() (transport.Conn, func([]byte)) {
+// joinLeagueByHand says hello, and returns a function that sends the next segment of the upload.
+func (v *venue) joinLeagueByHand() func([]byte) {
 	hello := protocol.Hello{Version: protocol.Version2, Game: "league/1"}
 	for _, declaration := range []string{
 		"stream karts {X:f64~1/10,Y:f64~1/10,Name:str8}", "stream scores {Goals:i64}", "events whistles i64",
@@ -314,7 +313,7 @@ func (v *venue) joinLeagueByHand() (transport.Conn, func([]byte)) {
 	v.t.Cleanup(func() { c.Close("") })
 	testkit.Must(v.t, c.Send(v.t.Context(), hello.Append(nil)))
 	var offset uint64
-	return c, func(segment []byte) {
+	return func(segment []byte) {
 		// It may be too large, or come too late.
 		_ = c.Send(v.t.Context(), protocol.Report{Version: protocol.Version2, Offset: offset, Segment: segment}.Append(nil))
 		offset += uint64(len(segment))
@@ -337,9 +336,10 @@ func TestAMalformedOrGreedyUploadCostsOnlyItsOwnConnection(t *testing.T) {
 		`commands "purchases": wire: the data en`: commandsOf(5, 1, []byte{1}),
 		"limit of 64 unacknowledged commands":     commandsOf(5, 65, make([]byte, 8)),
 	} {
-		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+		synctest.Test(t, func(t *testing.T) {
+			v := newVenue(t, online.ServerConfig{})
 			v.join("good", rtt100, 1)
-			_, upload := v.joinLeagueByHand()
+			upload := v.joinLeagueByHand()
 			v.run(time.Second, nil)
 			upload(segment)
 			v.run(time.Second, nil)
@@ -352,8 +352,9 @@ func TestAMalformedOrGreedyUploadCostsOnlyItsOwnConnection(t *testing.T) {
 func FuzzServerUpload(f *testing.F) {
 	f.Add(commandsOf(5, 2, make([]byte, 8)), []byte{0x50, 3, 0, 1, 2, 8, 2, 0x08, 0x0d, 0xff})
 	f.Fuzz(func(t *testing.T, first, second []byte) {
-		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
-			_, upload := v.joinLeagueByHand()
+		synctest.Test(t, func(t *testing.T) {
+			v := newVenue(t, online.ServerConfig{})
+			upload := v.joinLeagueByHand()
 			for _, segment := range [][]byte{nil, first, second} {
 				upload(segment)
 				v.run(3*tick, func() { v.race(map[*online.Room]track{v.Lobby(): {}}) })

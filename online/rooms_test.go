@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/testkit"
@@ -47,7 +48,8 @@ func (v *venue) race(tracks map[*online.Room]track) map[*online.Peer][]int {
 }
 
 func TestTenRoomsEachHaveTheirOwnEntitiesAndEvents(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		var rooms []*online.Room
 		for i := range 10 {
 			v.join(fmt.Sprint(i), rtt100, 1)
@@ -74,7 +76,8 @@ func TestTenRoomsEachHaveTheirOwnEntitiesAndEvents(t *testing.T) {
 }
 
 func TestARoomsPublishAsksNothingAboutOtherRoomsPeers(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		v.join("in", rtt100, 1)
 		outsider := v.join("out", rtt100, 2)
 		v.run(time.Second, nil)
@@ -92,7 +95,8 @@ func TestARoomsPublishAsksNothingAboutOtherRoomsPeers(t *testing.T) {
 }
 
 func TestAChangeOfRoomBlendsNothingAndLosesNoEvent(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		f := v.join("", netsim.Profile{Latency: 30 * ms, Jitter: 40 * ms, Loss: 0.1, Reorder: 0.2}, 1)
 		match, sent := v.NewRoom(), 0
 		var shown []string
@@ -118,7 +122,8 @@ func TestAChangeOfRoomBlendsNothingAndLosesNoEvent(t *testing.T) {
 }
 
 func TestInputsGivenInOneRoomSteerNothingInTheNext(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		f, match := v.join("", rtt100, 1), v.NewRoom()
 		tracks := map[*online.Room]track{v.Lobby(): {}, match: {1: {Name: "match"}}}
 		f.input = func() pedal {
@@ -138,7 +143,8 @@ func TestInputsGivenInOneRoomSteerNothingInTheNext(t *testing.T) {
 }
 
 func TestARoomThatNeverPublishesIsEmpty(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		f := v.join("", rtt100, 1)
 		v.run(time.Second, func() { v.race(map[*online.Room]track{v.Lobby(): {}}) })
 		testkit.Equal(t, "seen at first", f.sees(), "[1@0]")
@@ -151,7 +157,8 @@ func TestARoomThatNeverPublishesIsEmpty(t *testing.T) {
 
 func TestALateJoinerGetsWhatItMaySeeOfEveryStream(t *testing.T) {
 	for _, othersGoOn := range []bool{true, false} {
-		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+		synctest.Test(t, func(t *testing.T) {
+			v := newVenue(t, online.ServerConfig{})
 			v.run(tick, func() {
 				board := []netclient.Entity[score]{{ID: 1, State: score{3}}, {ID: 2}}
 				visible := func(_ *online.Peer, e netclient.Entity[score]) bool { return e.ID == 1 }
@@ -173,7 +180,8 @@ func TestALateJoinerGetsWhatItMaySeeOfEveryStream(t *testing.T) {
 }
 
 func TestAScoreboardSentOnceASecondShowsAGoalWhenThePlayheadReachesIt(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		f := v.join("", rtt100, 1)
 		v.run(8*time.Second, func() {
 			if playhead := f.stream.View().Time; playhead > 2*time.Second {
@@ -193,7 +201,8 @@ func TestAScoreboardSentOnceASecondShowsAGoalWhenThePlayheadReachesIt(t *testing
 }
 
 func TestAPausedGameStillPublishesWhatChanges(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		f, k := v.join("", netsim.Profile{Latency: 20 * ms, Jitter: 40 * ms, Reorder: 0.3}, 1), track{7: {}}
 		serve := func() { testkit.Must(t, v.Publish(karts.Update(k.entities(), nil))) }
 		v.run(time.Second, serve)
@@ -206,7 +215,8 @@ func TestAPausedGameStillPublishesWhatChanges(t *testing.T) {
 }
 
 func TestEachPeerSeesItsOwnListAndItself(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		a, b := v.join("a", rtt100, 1), v.join("b", rtt100, 2)
 		lists := map[string][]netclient.ID{"a": {30, 10, 30, 99}}
 		v.run(time.Second, func() {
@@ -226,7 +236,8 @@ func TestABadEntityCostsOnlyItselfAndIsNamed(t *testing.T) {
 		"X is NaN":         {ID: 2, State: kart{X: math.NaN()}},
 		"given twice":      {ID: 1, State: kart{X: 8}},
 	} {
-		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+		synctest.Test(t, func(t *testing.T) {
+			v := newVenue(t, online.ServerConfig{})
 			f := v.join("", rtt100, 1)
 			v.run(time.Second, func() {
 				err := v.Publish(karts.Update(slices.Concat(oneKart(1, 5), []netclient.Entity[kart]{bad}, oneKart(3, 6)), nil))
@@ -240,7 +251,8 @@ func TestABadEntityCostsOnlyItselfAndIsNamed(t *testing.T) {
 }
 
 func TestManyBadEntitiesAreCounted(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		k := track{}
 		for id := range netclient.ID(100) {
 			k[id] = kart{X: math.Inf(1)}

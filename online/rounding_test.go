@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/netlerp/netlerp/internal/testkit"
@@ -14,7 +15,8 @@ import (
 )
 
 func TestPredictionIsExactWithRoundedStatesAndInputs(t *testing.T) {
-	inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
 		driver, k := v.join("driver", preset(t, "lossy"), 1), track{}
 		serve := func() { v.race(map[*online.Room]track{v.Lobby(): k}) }
 		v.run(time.Second, serve)
@@ -39,7 +41,8 @@ func kartPosition(k *kart) (x, y *float64) { return &k.X, &k.Y }
 // The client draws its own kart too, which it gets unrounded, and which changes half way.
 func TestTheRewindIsExactWithRoundedStates(t *testing.T) {
 	for _, curves := range []bool{false, true} {
-		inVenue(t, online.ServerConfig{}, func(t *testing.T, v *venue) {
+		synctest.Test(t, func(t *testing.T) {
+			v := newVenue(t, online.ServerConfig{})
 			past, err := netserver.NewCompensator(blendKart, func(kart) netserver.Circle { return netserver.Circle{} }, netserver.CompensatorConfig{})
 			testkit.Must(t, err)
 			f, k := v.join("", preset(t, "lossy"), 1), track{}
@@ -80,7 +83,8 @@ func TestTheRewindIsExactWithRoundedStates(t *testing.T) {
 }
 
 func TestAGameWithNoRewindHasNoLogUntilItAsks(t *testing.T) {
-	inVenue(t, online.ServerConfig{NoRewind: true}, func(t *testing.T, v *venue) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{NoRewind: true})
 		past, err := netserver.NewCompensator(blendKart, func(kart) netserver.Circle { return netserver.Circle{} }, netserver.CompensatorConfig{})
 		testkit.Must(t, err)
 		f := v.join("", rtt100, 1)

@@ -9,22 +9,8 @@ import (
 	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
-const (
-	// keepAlive is the longest that a server stays silent.
-	keepAlive = 150 * time.Millisecond
-
-	// A busy machine may run the sender late, or tick several times in a row, so a few
-	// publications can wait. Once stale, they give way to the newest.
-	maxWaiting = 4
-	stale      = 100 * time.Millisecond
-)
-
-// A publication is what one client sees of all the streams, after a call of Publish.
-type publication struct {
-	snapshots protocol.Snapshots
-	moves     uint64
-	at        time.Duration // on the connection's clock
-}
+// keepAlive is the longest that a server stays silent.
+const keepAlive = 150 * time.Millisecond
 
 // A sentSnapshot is on its way to the client's SentLog.
 type sentSnapshot struct {
@@ -38,10 +24,7 @@ type sender struct {
 	flow   flowControl
 	format protocol.Format
 
-	waiting  []publication
-	newest   publication // the last one taken from waiting
-	unsent   bool        // newest is in no frame yet
-	skipped  uint64
+	publications
 	unlogged []sentSnapshot // since the last tick
 
 	events eventQueue
@@ -57,14 +40,6 @@ type sender struct {
 	copies      int
 	commands    *protocol.CommandAck // nil once the client has it
 	commandsSeq uint64               // the first packet that has it
-}
-
-func (s *sender) offer(p *publication) {
-	if len(s.waiting) == maxWaiting {
-		s.waiting = slices.Delete(s.waiting, 0, 1)
-		s.skipped++
-	}
-	s.waiting = append(s.waiting, *p)
 }
 
 func (s *sender) acknowledge(r protocol.Report, now time.Duration) error {
@@ -167,28 +142,9 @@ func (s *sender) fitsHistory(now time.Duration) bool {
 // backdate moves the events that are in no frame yet back to the last snapshot. A client
 // fires an event when its picture gets there, and for one that is leaving no other is coming.
 func (s *sender) backdate() {
-	latest := &s.newest
-	if n := len(s.waiting); n > 0 {
-		latest = &s.waiting[n-1]
-	}
-	if end, published := latest.snapshots.Newest(); published {
+	if end, published := s.lastOffered().snapshots.Newest(); published {
 		s.events.backdate(s.last, end)
 	}
-}
-
-// take moves on to the next publication worth sending, if there is one.
-func (s *sender) take(now time.Duration) bool {
-	if len(s.waiting) == 0 {
-		return false
-	}
-	i := 0
-	for i < len(s.waiting)-1 && now-s.waiting[i].at >= stale {
-		i++
-	}
-	s.newest, s.unsent = s.waiting[i], true
-	s.waiting = slices.Delete(s.waiting, 0, i+1)
-	s.skipped += uint64(i)
-	return true
 }
 
 // baseline is the frame that the next is a delta against, and whose events it need not repeat.

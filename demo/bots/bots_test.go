@@ -33,8 +33,23 @@ func TestOverALossyLinkEveryRewindIsThePicture(t *testing.T) {
 		testkit.Equal(t, "disconnects", r.Disconnects, 0)
 		testkit.Equal(t, "mismatches", r.RewindMismatches, 0)
 		testkit.Near(t, "snapshots a second, at 8% loss", r.SnapshotsPerSecond, 27.6, 0.6)
+		if r.BytesUpPerSecond > 3000 || r.BytesDownPerSecond > 6000 {
+			t.Errorf("want at most 3,000 bytes a second up and 6,000 down; got %+v", r)
+		}
 		if r.Shots < 100 || r.ShotsClamped*20 > r.Shots || r.Hits*4 < r.Shots*3 {
 			t.Errorf("want 100 shots, at most 5%% clamped and three in four hits; got %+v", r)
+		}
+	})
+}
+
+func TestLightBotsShootAsWellAsTheRest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		bots, err := join(hosttest.Start(t, "perfect"), fullBots+8)
+		testkit.Must(t, err)
+		_, err = play(t.Context(), bots, 5*time.Second)
+		testkit.Must(t, err)
+		if r := summarise(bots[fullBots:]); r.Shots < 30 || r.Hits*4 < r.Shots*3 || r.ShotsClamped+r.RewindMismatches > 0 {
+			t.Errorf("want 30 shots, all rewound exactly, and three in four hits; got %+v", r)
 		}
 	})
 }
@@ -89,6 +104,6 @@ func TestWithNoServerTheyGiveUpEarlyAndSayWhy(t *testing.T) {
 		r, err := swarm(t, func(context.Context) (transport.Conn, error) { return nil, refused }, false)
 		testkit.Equal(t, "the error has the cause", errors.Is(err, refused), true)
 		testkit.Equal(t, "report", r, report{})
-		testkit.Equal(t, "time taken", time.Since(start), patience)
+		testkit.Equal(t, "time taken", time.Since(start), giveUpAfter)
 	})
 }

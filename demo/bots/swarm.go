@@ -16,8 +16,8 @@ import (
 	"github.com/netlerp/netlerp/transport"
 )
 
-// patience is how long the bots try a server that none of them can reach.
-const patience = 3 * time.Second
+// giveUpAfter is how long the bots try a server that none of them can reach.
+const giveUpAfter = 3 * time.Second
 
 // fullBots is how many bots draw all that the demo does. The drawing of hundreds would leave no
 // processor for a server on the same machine.
@@ -44,7 +44,7 @@ func play(ctx context.Context, bots []*bot, duration time.Duration) (report, err
 	defer leave(bots)
 	ctx, stop := context.WithTimeout(ctx, duration)
 	defer stop()
-	defer time.AfterFunc(patience, func() {
+	defer time.AfterFunc(giveUpAfter, func() {
 		if !slices.ContainsFunc(bots, (*bot).hopeful) {
 			stop()
 		}
