@@ -56,7 +56,7 @@ func (h *history) add(now time.Time, s netclient.Stats) {
 	case s.StallsLost+s.StallsLate > h.last.StallsLost+h.last.StallsLate:
 		c.stall = lost
 	}
-	h.excuse(s.StallsLate - h.last.StallsLate)
+	h.markLate(s.StallsLate - h.last.StallsLate)
 	h.last = s
 }
 
@@ -73,8 +73,8 @@ func (h *history) scroll(now time.Time) {
 	}
 }
 
-// excuse turns the newest n stalls by loss into stalls by lateness.
-func (h *history) excuse(n int) {
+// markLate turns the newest n stalls by loss into stalls by lateness.
+func (h *history) markLate(n int) {
 	for i := columns - 1; i >= 0 && n > 0; i-- {
 		if c := &h.columns[i]; c.stall == lost {
 			c.stall, n = late, n-1
