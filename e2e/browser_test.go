@@ -29,11 +29,17 @@ func serveFolder(t *testing.T, folder string, args ...string) site {
 	return site{server, address, server.prints(t, `play at (\S+)\n`)}
 }
 
+// start opens a page, and waits until its game has taken the keyboard.
+func (b *tab) start(t *testing.T, url string) {
+	t.Helper()
+	b.open(t, url)
+	await(t, "the game to start", func() bool { return evaluate[bool](t, b, `document.activeElement.tagName == "CANVAS"`) })
+}
+
 // join opens the demo with a query, and waits until the player has a ship.
 func (b *tab) join(t *testing.T, s site, query string) *tab {
 	t.Helper()
-	b.open(t, s.url+"?"+query)
-	await(t, "the game to start", func() bool { return evaluate[bool](t, b, `document.activeElement.tagName == "CANVAS"`) })
+	b.start(t, s.url+"?"+query)
 	b.until(t, "a ship", func(f figures) bool { return f.number(t, "x") > 0 })
 	return b
 }

@@ -159,7 +159,7 @@ func TestTheHUDsButtonNeedsNoKeyboard(t *testing.T) {
 	must(t, buildSite(folder, "./systems/hud/testdata/game"))
 	b := newTab(t)
 	run(t, b, chromedp.EmulateViewport(640, 360, chromedp.EmulateTouch))
-	b.open(t, serveFolder(t, folder).url)
+	b.start(t, serveFolder(t, folder).url)
 
 	// With no server, the compact form has only its red alarm.
 	form := func() string {

@@ -34,10 +34,10 @@ type Player struct {
 	Conn     *online.Client
 	Own      *netclient.Predictor[arena.Ship, arena.Input]
 
-	ships *netclient.Stream[arena.Ship]
-	fleet *systems.Store[arena.Ship]
-	aims  aims
-
+	ships   *netclient.Stream[arena.Ship]
+	fleet   *systems.Store[arena.Ship]
+	aims    aims
+	pending []netclient.Input[arena.Input] // kept for its room
 	started time.Time
 }
 
@@ -92,21 +92,21 @@ func (p *Player) Step(input arena.Input) (ship arena.Ship, fired bool) {
 	}
 	p.Own.Control(id)
 	before, after := p.Own.Step(input)
-	if pending := p.Own.Pending(); len(pending) > 0 {
-		p.aims.add(p.aim(pending[len(pending)-1]))
+	if p.pending = p.Own.AppendPending(p.pending[:0]); len(p.pending) > 0 {
+		p.aims.add(p.aim(p.pending[len(p.pending)-1]))
 	}
 	return after, arena.Fired(before, after)
 }
 
 // Send sends the inputs that the server has yet to acknowledge.
 func (p *Player) Send() error {
-	pending := p.Own.Pending()
-	for i, input := range pending {
+	p.pending = p.Own.AppendPending(p.pending[:0])
+	for i, input := range p.pending {
 		if aim, ok := p.aims.of(input.Seq); ok {
-			pending[i].View = aim.view
+			p.pending[i].View = aim.view
 		}
 	}
-	return arena.Inputs.SendPending(p.Conn, pending)
+	return arena.Inputs.SendPending(p.Conn, p.pending)
 }
 
 // Remotes returns the other living ships, as the last frame showed them.
