@@ -144,7 +144,11 @@ func (p *Path) Settle() Miss {
 	}
 	miss := Miss{Guessed: r.guessed, Distance: offset.length()}
 	miss.Travel = miss.Distance / s[first:last+1].speed()
-	p.corrections.add(r.at, offset, miss.Travel, s[i].Model.fade())
+	travel := miss.Travel
+	if r.guessed && r.gap == 0 { // it has just appeared, and stood still for want of a second sample
+		travel = 0
+	}
+	p.corrections.add(r.at, offset, travel, s[i].Model.fade())
 	return miss
 }
 
