@@ -26,16 +26,16 @@ func (c *Client) steer() {
 	outlook := c.timeline.Outlook(c.frame.now)
 	link := motion.Link{
 		Now: c.frame.now, Age: outlook.Present - c.timeline.Newest(), Interval: outlook.Interval,
-		Price: c.config.Price, MaxGuess: motion.MaxGuess(c.config.MaxGuess),
+		Still: outlook.Still, Price: c.config.Price, MaxGuess: motion.MaxGuess(c.config.MaxGuess),
 	}
-	if outlook.Still || slices.ContainsFunc(c.streams, func(s stream) bool { return s.(adviser).objects() }) {
+	if slices.ContainsFunc(c.streams, stream.objects) {
 		link.MaxGuess = 0
 	}
 	var override timeline.Override
 	var guessed, distance float64
 	var guesses int
 	for _, s := range c.streams {
-		advice, ok := s.(adviser).advise(link)
+		advice, ok := s.advise(link)
 		if !ok {
 			continue
 		}
@@ -44,6 +44,11 @@ func (c *Client) steer() {
 		}
 		guessed, guesses, distance = max(guessed, advice.Guessed), guesses+advice.Guesses, distance+advice.GuessError*float64(advice.Guesses)
 	}
+	if outlook.Still {
+		override.Overrun = 0
+	}
+	// Guessing is no reason to be further back than a stream that cannot guess.
+	override.On = override.On && override.Delay < outlook.Delay
 	c.timeline.SetOverride(override)
 	c.counts.Guessed, c.counts.GuessError = guessed, distance/float64(max(guesses, 1))
 }

@@ -45,7 +45,8 @@ func (r *Rewind[S]) redraw(e *netclient.Entity[S]) S {
 	for _, s := range d.samples[max(first, end-components.Capacity):end] {
 		d.buffer.Insert(s)
 	}
-	c.position.Draw(&d.state, &d.path, &d.buffer, r.Time, d.samples[end-1].Time, c.blend)
+	leg := d.path.Leg(r.Time)
+	c.position.Draw(&d.state, &leg, &d.buffer, r.Time, c.blend)
 	return d.state
 }
 

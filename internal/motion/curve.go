@@ -58,7 +58,7 @@ func (s samples) bendBetween(i int) (b bend) {
 		b.peakX = before.X*after.X < 0 && steady(earlier.X, start.X, end.X)
 		b.peakY = before.Y*after.Y < 0 && steady(earlier.Y, start.Y, end.Y)
 		lasting, _ := agreed(start, earlier, bendLimit)
-		start = lasting.add(start.sub(lasting).scale(clamp((s.gap(i)-shortGap)/(longGap-shortGap), 0, 1)))
+		start = lasting.Towards(start, s.trust(i))
 	}
 	b.start, b.end = agreed(start, end, bendLimit)
 	return b
@@ -69,7 +69,15 @@ func (s samples) bendBetween(i int) (b bend) {
 func (s samples) bendFromPast(i int) bend {
 	latest, middle, earliest := s.acceleration(i), s.acceleration(i-1), s.acceleration(i-2)
 	lasting, _ := agreed(latest, middle, 1)
-	lasting, _ = agreed(lasting, earliest, 1)
+	confirmed, _ := agreed(lasting, earliest, 1)
+	// One sudden turn can show as two like accelerations, but only flight follows a kick the other way.
+	if earliest.X*latest.X >= 0 || !steady(middle.X, middle.X, latest.X) {
+		lasting.X = confirmed.X
+	}
+	if earliest.Y*latest.Y >= 0 || !steady(middle.Y, middle.Y, latest.Y) {
+		lasting.Y = confirmed.Y
+	}
+	lasting = confirmed.Towards(lasting, s.trust(i))
 	mean, change := s.velocity(i), latest.scale(s.gap(i)/2)
 	return bend{
 		start: lasting, end: lasting,
@@ -77,6 +85,9 @@ func (s samples) bendFromPast(i int) bend {
 		peakY: math.Abs(mean.X) > math.Abs(change.Y) && steady(earliest.Y, middle.Y, latest.Y),
 	}
 }
+
+// trust is how much an acceleration that has only just begun counts in the gap after sample i.
+func (s samples) trust(i int) float64 { return clamp((s.gap(i)-shortGap)/(longGap-shortGap), 0, 1) }
 
 // agreed cuts each of two accelerations down to limit times what they agree on,
 // either along one axis or, as in a turn, as vectors.

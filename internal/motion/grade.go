@@ -18,6 +18,9 @@ const (
 	// wildSpeed is how many times its usual speed an entity cannot have travelled at.
 	wildSpeed = 30
 
+	// longestGap, in seconds, is a hole in the samples that no grade reaches across.
+	longestGap = 0.6
+
 	// These are in seconds of movement. The memory is long because a game's worst surprises are rare.
 	gradeMemory    = 20.0
 	speedMemory    = 10.0
@@ -62,7 +65,7 @@ func (g *grades) observe(s Sample) bool {
 	moving := trail[0].Position != s.Position || speed > 0
 	plausible := g.speed == 0 || speed < wildSpeed*g.speed
 	switch {
-	case !trail.joined(i):
+	case !trail.joined(i) || trail.gap(i) > longestGap:
 		plausible = false
 	case g.speed == 0 && i >= 2: // one wild position makes two wild steps
 		g.speed = min(speed, trail.velocity(i-1).length(), trail.velocity(i-2).length())
@@ -108,8 +111,15 @@ func (g *grades) grade(interval time.Duration) {
 			}
 		}
 		if k == 1 && g.calm.tooLong(best > free, weight*movement) {
-			g.byLead = [len(leads)]tally{}
+			g.forgive()
 		}
+	}
+}
+
+// forgive forgets the errors, and keeps just enough weight to be believed.
+func (g *grades) forgive() {
+	for k := range g.byLead {
+		g.byLead[k] = tally{movement: min(g.byLead[k].movement, 2*enoughMovement)}
 	}
 }
 

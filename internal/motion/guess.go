@@ -28,7 +28,7 @@ type estimator struct {
 }
 
 var estimators = [...]estimator{
-	{bend: 1, brake: 0.5}, // characters, which stop and turn at once
+	{bend: 1, brake: 1}, // characters, which stop and turn at once
 	{bend: 1},
 	{memory: 0.02, bend: 1}, // vehicles
 	{memory: 0.1, bend: 0.6},

@@ -20,30 +20,30 @@ const (
 // drawn. The difference becomes a correction, which is added to the position
 // and fades to nothing, so the entity never jumps.
 type Path struct {
-	// The position is a piece plus a line, which is the sum of the corrections.
-	// Each is kept for as long as it holds.
-	line  line
-	piece piece
-	ends  time.Duration // the piece
-	began time.Duration // the run that the piece is part of
-
 	revision    revision
 	count       int
 	resting     bool
 	buffer      [pathSamples]Sample
+	unbroken    bool // the samples are known to be one run
 	corrections corrections
+
+	// The piece last asked for:
+	piece piece
+	ends  time.Duration
+	began time.Duration // its run, if the samples reach back further
 }
 
 // revision is the latest change to the samples: all those added at one view time.
 type revision struct {
-	at      time.Duration
-	shown   bool          // the entity had a sample at or before that time
-	before  Vec           // what the old samples gave for it
-	base    time.Duration // the last of them at or before it
-	guessed bool
-	gap     time.Duration // from the sample before base, if they gave a guess
-	crossed time.Duration // when the other fields have left that guess behind
-	pending bool          // Settle has yet to see it
+	at          time.Duration
+	shown       bool          // the entity had a sample at or before that time
+	before      Vec           // what the old samples gave for it
+	base        time.Duration // the last of them at or before it
+	began, ends time.Duration // of its run, and of its piece
+	guessed     bool
+	gap         time.Duration // from the sample before base, if they gave a guess
+	crossed     time.Duration // when the other fields have left that guess behind
+	pending     bool          // Settle has yet to see it
 }
 
 // Clear empties the path.
@@ -69,7 +69,9 @@ func (p *Path) Add(at time.Duration, s Sample) (replaced bool) {
 		return false
 	}
 	p.revise(at)
-	p.resting = false
+	if known || i < 2 || p.buffer[i-2].Time < p.piece.origin {
+		p.ends = -forever // a piece depends on no more than the two samples after its own
+	}
 	switch {
 	case known:
 	case p.count == pathSamples:
@@ -79,7 +81,12 @@ func (p *Path) Add(at time.Duration, s Sample) (replaced bool) {
 		p.count++
 		copy(p.buffer[i+1:p.count], p.buffer[i:])
 	}
-	p.buffer[i] = s
+	p.buffer[i], p.resting = s, false
+	if all := p.samples(); p.unbroken && i >= 2 && i == len(all)-1 {
+		p.unbroken = all.joined(i-1) && !all.wild(i-2)
+	} else {
+		p.unbroken = all.runStart(len(all)-1) == 0
+	}
 	return known
 }
 
@@ -87,7 +94,7 @@ func (p *Path) Add(at time.Duration, s Sample) (replaced bool) {
 func (p *Path) Rest(at time.Duration) {
 	if !p.resting {
 		p.revise(at)
-		p.resting = true
+		p.resting, p.ends = true, -forever
 		p.Settle()
 	}
 }
@@ -97,7 +104,7 @@ func (p *Path) revise(at time.Duration) {
 	if p.count == 0 || at != p.revision.at {
 		p.beginRevision(at)
 	}
-	p.revision.pending, p.ends, p.line.until = true, -forever, -forever
+	p.revision.pending = true
 }
 
 func (p *Path) beginRevision(at time.Duration) {
@@ -109,6 +116,7 @@ func (p *Path) beginRevision(at time.Duration) {
 	p.findPiece(at)
 	r := &p.revision
 	r.before, r.base, r.guessed = p.piece.at(at), s[i].Time, p.piece.guessed
+	r.began, r.ends = p.began, p.ends
 	if r.guessed && i > 0 && s.joined(i-1) {
 		r.gap = s[i].Time - s[i-1].Time
 	}
@@ -131,7 +139,8 @@ func (p *Path) Settle() Miss {
 	p.findPiece(r.at)
 	p.corrections.keepBetween(p.began, r.at)
 	i, offset := s.upTo(r.at), r.before.sub(p.piece.at(r.at))
-	if i < 0 || r.base < p.began || !offset.usable() { // there is no easing across a teleport
+	if i < 0 || p.began > r.began || !offset.usable() { // there is no easing across a teleport, or from a wild position
+		p.corrections.count = 0
 		return Miss{}
 	}
 	r.crossed = p.crossFadeEnd(i)
@@ -148,8 +157,25 @@ func (p *Path) Settle() Miss {
 	if r.guessed && r.gap == 0 { // it has just appeared, and stood still for want of a second sample
 		travel = 0
 	}
-	p.corrections.add(r.at, offset, travel, s[i].Model.fade())
+	p.corrections.add(r.at, offset, travel, min(s[i].Model.fade(), p.fadeRoom(i, offset)))
 	return miss
+}
+
+// fadeRoom is how long a correction at sample i may last. One from a curve to a
+// better curve ends where the two meet. If it leads towards a stop, it ends soon
+// enough not to overshoot: a monotone cubic is at most four times as steep as its chord.
+func (p *Path) fadeRoom(i int, offset Vec) time.Duration {
+	r, s := &p.revision, p.samples()
+	if r.guessed || r.ends == forever {
+		return forever
+	}
+	if i+2 < len(s) {
+		step, next := s.step(i), s.step(i+1)
+		if offset.X*step.X > 0 && step.X*next.X <= 0 || offset.Y*step.Y > 0 && step.Y*next.Y <= 0 {
+			return (r.ends-r.at)/4 + 1
+		}
+	}
+	return r.ends - r.at
 }
 
 // crossFadeEnd is one gap after the revision, which is at sample i, or the next teleport.
@@ -167,33 +193,15 @@ func (p *Path) crossFadeEnd(i int) time.Duration {
 	return end
 }
 
-// At returns the position to draw at server time t. The path must not be empty.
-func (p *Path) At(t time.Duration) Vec {
-	if t < p.line.from || t >= p.line.until {
-		p.findPiece(t)
-		p.line = p.corrections.sum(p.began, t, p.ends)
-	}
-	return p.piece.at(t).add(p.line.at(t))
-}
-
-// Guessing reports whether the position at server time t is a guess.
-func (p *Path) Guessing(t time.Duration) bool {
-	if p.count == 0 {
-		return false
-	}
+// Leg returns what is drawn from server time t on. The path must not be empty.
+func (p *Path) Leg(t time.Duration) Leg {
 	p.findPiece(t)
-	return p.piece.guessed
-}
-
-// Replaced tells of the guess that the latest samples replaced, so that the
-// other fields of a state can fade across from theirs. It continued the samples
-// of two times, and has this weight at time t.
-func (p *Path) Replaced(t time.Duration) (earlier, later time.Duration, weight float64) {
-	r := &p.revision
-	if !r.shown || t >= r.crossed {
-		return 0, 0, 0
+	leg := Leg{piece: p.piece}
+	leg.line = p.corrections.sum(p.began, t, p.ends)
+	if r := &p.revision; r.shown && t < r.crossed {
+		leg.crossFade = crossFade{r.base - r.gap, r.base, r.at, r.crossed}
 	}
-	return r.base - r.gap, r.base, float64(r.crossed-t) / float64(r.crossed-r.at)
+	return leg
 }
 
 // findPiece makes p.piece the one for time t.
@@ -203,7 +211,7 @@ func (p *Path) findPiece(t time.Duration) {
 	}
 	s := p.samples()
 	i := s.upTo(t)
-	p.line.until, p.began, p.ends = -forever, -forever, forever
+	p.began, p.ends = -forever, forever
 	if i+1 < len(s) {
 		p.ends = s[i+1].Time
 	}
@@ -211,7 +219,10 @@ func (p *Path) findPiece(t time.Duration) {
 		p.piece = piece{origin: t, position: s[0].Position}
 		return
 	}
-	start := s.runStart(i)
+	start := 0
+	if !p.unbroken {
+		start = s.runStart(i)
+	}
 	if start > 0 {
 		p.began = s[start].Time
 	}

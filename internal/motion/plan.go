@@ -37,6 +37,7 @@ type Link struct {
 	Interval time.Duration // between snapshots
 	Price    time.Duration // the lag that 1% of wrong movement is worth
 	MaxGuess time.Duration
+	Still    bool // the server is paused or idle, so Age says nothing of the link
 }
 
 // Planner chooses how far back a stream is drawn, and by which model. A delay
@@ -85,6 +86,9 @@ func (p *Planner) Model(log *Log, interval time.Duration) Model {
 
 // Plan takes a frame, and returns the delay to aim for, or false until guesses have been graded.
 func (p *Planner) Plan(l Link) (delay time.Duration, ok bool) {
+	if l.Still {
+		return p.delay, p.known
+	}
 	p.short.add(l.Age)
 	p.long.add(l.Age)
 	if l.Now-p.planned >= planEvery && l.Interval > 0 {

@@ -94,7 +94,7 @@ func (s samples) wild(i int) bool {
 
 // runStart returns the first sample of the unbroken movement that leads to sample i.
 func (s samples) runStart(i int) int {
-	known := s[:i+1]
+	known := s[:min(i+2, len(s))]
 	for i > 0 && known.joined(i-1) && !known.wild(i-1) {
 		i--
 	}

@@ -15,6 +15,9 @@ func (v Vec) dot(w Vec) float64   { return v.X*w.X + v.Y*w.Y }
 func (v Vec) length() float64     { return math.Sqrt(v.dot(v)) }
 func (v Vec) usable() bool        { return math.Abs(v.X) < farthest && math.Abs(v.Y) < farthest }
 
+// Towards returns the point that is a share of the way to another.
+func (v Vec) Towards(w Vec, share float64) Vec { return v.add(w.sub(v).scale(share)) }
+
 // minmod is what two estimates agree on: the smaller, or zero if their signs differ.
 func minmod(a, b float64) float64 {
 	switch {

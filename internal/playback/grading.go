@@ -72,12 +72,13 @@ func (q *Queue[S]) Advise(link motion.Link) (a Advice) {
 	if link.MaxGuess > 0 {
 		a.Delay, a.Graded = g.planner.Plan(link)
 	}
+	q.picture.rest.follow(link.Now, link.Still && link.MaxGuess > 0 && link.Lead >= 0)
 	q.picture.log.SetModel(g.planner.Model(&q.picture.log, interval))
 
 	if link.Now-g.since > statsWindow {
 		g.recent, g.earlier, g.since = tally{}, g.recent, link.Now
 	}
-	if g.recent.frames++; link.Lead > 0 {
+	if g.recent.frames++; link.Lead > 0 && !link.Still {
 		g.recent.guessedFrames++
 	}
 	a.Guessed = float64(g.recent.guessedFrames+g.earlier.guessedFrames) / float64(g.recent.frames+g.earlier.frames)

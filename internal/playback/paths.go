@@ -1,8 +1,10 @@
 package playback
 
 import (
+	"slices"
 	"time"
 
+	"github.com/netlerp/netlerp/components"
 	"github.com/netlerp/netlerp/internal/motion"
 )
 
@@ -17,12 +19,31 @@ type picture[S any] struct {
 	at         time.Duration // the tick of the view time that the paths were last drawn at
 	reader     *Reader[S]    // the last that drew
 	grading    *grading
+	rest       rest
 }
 
 // restart makes every reader fill its paths afresh, so that all agree with an empty log.
 func (p *picture[S]) restart() {
 	p.log.Clear()
 	p.generation++
+}
+
+// restTime is how long the picture takes to come to rest, or to leave it.
+const restTime = 200 * time.Millisecond
+
+// rest takes a guess back when the server turns out to be paused or idle. A
+// correction cannot, for it fades with the view time, which then stands still.
+type rest struct {
+	weight float64 // of the newest snapshot, against the path
+	now    time.Duration
+}
+
+func (r *rest) follow(now time.Duration, still bool) {
+	change := float64(now-r.now) / float64(restTime)
+	if r.now = now; !still {
+		change = -change
+	}
+	r.weight = min(max(r.weight+change, 0), 1)
 }
 
 // path is an entity's [motion.Path], which its reader keeps for another when it is gone.
@@ -57,14 +78,50 @@ func (r *Reader[S]) finishPaths() {
 	if q.picture.reader = r; r.pathless || len(r.changes.Spawns)+len(r.changes.Despawns) > 0 {
 		q.logSamples(q.stamps.upTo(q.playhead.view) - 1)
 		r.givePaths()
-		r.pathless = false
+		r.pathless, r.legs = false, r.legs[:0]
+	}
+	if len(r.legs) == 0 {
+		r.legs = slices.Grow(r.legs, len(r.cursors))[:len(r.cursors)]
+		clear(r.legs)
 	}
 	if q.config.Sparse {
 		r.restOverdue()
 	}
-	if span := &q.playhead.span; !q.config.Sparse && !r.sampler.coasting && q.stamps.upTo(q.playhead.view) > 0 {
+	if span := &q.playhead.span; r.sampler.rest > 0 {
+		*span = Span{Time: span.Time}
+	} else if !q.config.Sparse && !r.sampler.coasting && q.stamps.upTo(q.playhead.view) > 0 {
 		span.Detail = q.picture.log.Encode(span.Time)
 	}
+}
+
+// samplePath is [Reader.Sample] for a stream with a position.
+func (r *Reader[S]) samplePath(i int, buffer *components.InterpolationBuffer[S]) (S, bool) {
+	s, leg := &r.sampler, &r.legs[i]
+	view := s.view
+	if s.sparse {
+		view -= r.cursors[i].motion.lag.behind
+	}
+	if !leg.Covers(view) {
+		path := r.cursors[i].path
+		if path == nil || path.Empty() {
+			state, status := buffer.At(view, s.blend)
+			return state, status != components.Absent
+		}
+		*leg = path.Leg(view)
+	}
+	remote := s.position.Draw(&s.state, leg, buffer, view, s.blend)
+	if remote && s.rest > 0 {
+		s.comeToRest(buffer, view)
+	}
+	return s.state, remote
+}
+
+func (s *sampler[S]) comeToRest(buffer *components.InterpolationBuffer[S], view time.Duration) {
+	guessed, from := s.state, s.position.Get(&s.state)
+	s.state, _ = buffer.At(view, s.blend)
+	to := s.position.Get(&s.state)
+	s.state = s.blend(s.state, guessed, 1-s.rest)
+	s.position.Set(&s.state, to.Towards(from, 1-s.rest))
 }
 
 // givePaths fills a path for each entity that has none.

@@ -34,25 +34,25 @@ func NewPosition[S any, F ~float32 | ~float64](fields func(s *S) (x, y *F)) *Pos
 	}
 }
 
-// Draw writes what an entity shows at server time t: its path's position, and
-// its ring's other fields. Those are extrapolated past newest, the time of its
-// last sample, and fade across when a snapshot replaces that guess. It reports
-// false if the ring is empty. The client and the rewind both draw with it.
-func (p *Position[S]) Draw(state *S, path *motion.Path, buffer *components.InterpolationBuffer[S], t, newest time.Duration, blend func(a, b S, t float64) S) bool {
+// Draw writes what an entity shows at server time t: its leg's position, and
+// its ring's other fields. Those are extrapolated while the position is guessed,
+// and fade across when a snapshot replaces that guess. It reports false if the
+// ring is empty. The client and the rewind both draw with it.
+func (p *Position[S]) Draw(state *S, leg *motion.Leg, buffer *components.InterpolationBuffer[S], t time.Duration, blend func(a, b S, t float64) S) bool {
 	var status components.Status
-	if t > newest && path.Guessing(t) {
+	if newest, guessed := leg.Guess(); guessed {
 		*state, status = buffer.Extrapolate(min(t, newest+maxFieldGuess), blend)
 	} else {
 		*state, status = buffer.At(t, blend)
 	}
-	if status == components.Absent || path.Empty() {
-		return status != components.Absent
+	if status == components.Absent {
+		return false
 	}
-	if earlier, later, weight := path.Replaced(t); weight > 0 {
+	if earlier, later, weight := leg.Replaced(t); weight > 0 {
 		a, _ := buffer.At(later, blend)
 		b, _ := buffer.At(earlier, blend)
 		*state = blend(*state, blend(a, b, float64(min(t-later, maxFieldGuess))/float64(earlier-later)), weight)
 	}
-	p.Set(state, path.At(t))
+	p.Set(state, leg.At(t))
 	return true
 }

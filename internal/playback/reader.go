@@ -22,9 +22,10 @@ type Reader[S any] struct {
 	waiting bool     // some samples had no room in the rings
 	sampler sampler[S]
 
-	paths      []*path // every one made, in use or not
-	generation int     // of the picture that they belong to
-	pathless   bool    // some cursors may need one
+	paths      []*path      // every one made, in use or not
+	legs       []motion.Leg // by cursor; emptied whenever a path may have changed
+	generation int          // of the picture that they belong to
+	pathless   bool         // some cursors may need one
 }
 
 // cursor is a reader's place in one life of one entity.

@@ -35,6 +35,7 @@ type sampler[S any] struct {
 	halfLife time.Duration
 	sparse   bool
 	position *Position[S]
+	rest     float64
 	state    S // scratch, for a pointer that the game's function is given would escape
 
 	now, previousNow time.Duration // local time
@@ -66,6 +67,7 @@ func (s *sampler[S]) begin(q *Queue[S], news bool) {
 		s.blend = Blender(q.config.Blend)
 	}
 	s.halfLife, s.sparse, s.position = q.config.ReturnHalfLife, q.config.Sparse, q.config.Position
+	s.rest = q.picture.rest.weight
 	if s.starved && news {
 		s.returned = ease.Start(struct{}{}, struct{}{}, s.now, s.halfLife)
 	}
@@ -107,11 +109,10 @@ func (r *Reader[S]) find(id ID) *cursor[S] {
 // extrapolates where samples have run out, and eases back when they return.
 func (r *Reader[S]) Sample(i int, buffer *components.InterpolationBuffer[S]) (S, bool) {
 	s, c := &r.sampler, &r.cursors[i]
-	m, view := &c.motion, s.view-c.motion.lag.behind
-	if c.path != nil {
-		remote := s.position.Draw(&s.state, &c.path.Path, buffer, view, c.appended, s.blend)
-		return s.state, remote
+	if s.position != nil {
+		return r.samplePath(i, buffer)
 	}
+	m, view := &c.motion, s.view-c.motion.lag.behind
 	extrapolate := s.starved || m.coasting
 	if s.sparse {
 		extrapolate = view-c.appended <= maxOverdue

@@ -17,6 +17,7 @@ func (r *Reader[S]) readSamples() {
 	current := q.stamps.upTo(q.playhead.view) - 1
 	if q.config.Position != nil {
 		q.logSamples(current)
+		r.legs = r.legs[:0]
 	}
 	r.eachCursor(func(i int, c *cursor[S], k *track[S]) {
 		anchor := q.anchor(k, current)
@@ -114,8 +115,10 @@ func (q *Queue[S]) Delayed(id ID) (state S, ok bool) {
 	c := q.cursorAt(k, anchor)
 	buffer := q.fill(&c, k, anchor)
 	if r := q.picture.reader; r != nil && q.config.Position != nil {
-		if drawn := r.find(id); drawn != nil && drawn.path != nil && drawn.life == c.life {
-			ok = q.config.Position.Draw(&r.sampler.state, &drawn.path.Path, &buffer, q.playhead.view-drawn.motion.lag.behind, c.appended, Blender(q.config.Blend))
+		if drawn := r.find(id); drawn != nil && drawn.path != nil && !drawn.path.Empty() && drawn.life == c.life {
+			view := q.playhead.view - drawn.motion.lag.behind
+			leg := drawn.path.Leg(view)
+			ok = q.config.Position.Draw(&r.sampler.state, &leg, &buffer, view, Blender(q.config.Blend))
 			return r.sampler.state, ok
 		}
 	}
