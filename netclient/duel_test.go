@@ -34,8 +34,8 @@ func forEachServer(t *testing.T, test func(*duel), kinds ...serverKind) {
 
 // puck is a second state type, for groups. Key tells spawns apart.
 type puck struct {
-	X, V float64
-	Key  int
+	X, Y, V float64
+	Key     int
 }
 
 func blendPuck(a, b puck, t float64) puck {

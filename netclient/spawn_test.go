@@ -186,3 +186,22 @@ func TestASpawnOutsideTheStepPanicsWithTheReason(t *testing.T) {
 	defer func() { testkit.Error(t, fmt.Errorf("%v", recover()), "in the predictor's step") }()
 	newGallery(t, waits).group.Spawn(puck{})
 }
+
+func TestASpawnIsHandedToAPictureThatGuesses(t *testing.T) {
+	g := newGallery(t, standsIn)
+	netclient.SetPosition(g.Stream, func(b *rig.Body) (x, y *float64) { return &b.X, &b.Y })
+	netclient.SetPosition(g.pucks, func(p *puck) (x, y *float64) { return &p.X, &p.Y })
+	g.fire()
+	g.run(time.Second)
+	g.group.Predict(7, false)
+	for stride := range g.strides(60, 20*time.Second, g.onlyX) {
+		testkit.Near(t, "stride", stride, 8, 3.5)
+	}
+	testkit.Near(t, "guessed", g.Client.Stats().Guessed, 1, 0.5)
+
+	g.fire()
+	for range g.play(60, time.Second) {
+		testkit.Equal(t, "pucks drawn", len(g.shown()), 2)
+	}
+	g.wantLog("confirm 7", "confirm 8")
+}

@@ -37,7 +37,9 @@ func (w *window) Draw(screen *ebiten.Image) {
 			screen.Set(int(p.x)+corner.X*p.age/2, int(p.y)+corner.Y*p.age/2, palette['y'])
 		}
 	}
-	ebitenutil.DebugPrintAt(screen, "Arrows: run, jump   X: throw   Z: swing   F3: HUD", 12, 2)
+	if !w.hud.Visible {
+		ebitenutil.DebugPrintAt(screen, "Arrows: run, jump   X: throw   Z: swing   F3: HUD", 12, 2)
+	}
 	w.hud.Draw(screen)
 }
 

@@ -58,6 +58,7 @@ func newClient(timeline *netclient.Client) (c *Client, err error) {
 		netclient.NewStream(timeline, blendPlayer), netclient.NewStream(timeline, blendLift),
 		netclient.NewStream(timeline, blendBall), netclient.NewStream(timeline, blendStar),
 	}
+	netclient.SetPosition(s.players, playerPosition)
 	c = &Client{
 		Sys: sys, streams: s,
 		Rivals: systems.NewStore(sys, s.players), Lifts: systems.NewStore(sys, s.lifts),

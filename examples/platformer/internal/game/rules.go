@@ -7,7 +7,7 @@ import (
 	"github.com/netlerp/netlerp/netserver"
 )
 
-// The server and the client both run these functions, in the same order.
+// The server and the client both run these functions.
 
 const (
 	runSpeed, jumpSpeed, starSpeed = 2, 5, 4
@@ -97,15 +97,15 @@ func (b Ball) Step() Ball {
 	return b
 }
 
-// push moves a ball out of a player's way, or the player if the ball is against a wall.
+// push stops a player at a ball, and sets that rolling. Pushes add up, so it does
+// not matter that a client takes the players in another order than the server.
 func push(p *Player, b *Ball) {
 	const apart = PlayerWidth/2 + BallRadius
 	if math.Abs(b.X-p.X) >= apart || b.Y-BallRadius >= p.Y || b.Y+BallRadius <= p.Y-PlayerHeight {
 		return
 	}
 	side := math.Copysign(1, b.X-p.X)
-	b.X, b.VX = max(BallRadius, min(p.X+side*apart, Width-BallRadius)), side*(runSpeed+0.3)
-	p.X = b.X - side*apart
+	p.X, b.VX = b.X-side*apart, b.VX+0.6*side
 }
 
 // inPresent reports whether clients predict a rival: one who may touch the lift

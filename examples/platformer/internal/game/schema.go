@@ -24,6 +24,9 @@ func blendPlayer(a, b Player, t float64) Player {
 	return a
 }
 
+// playerPosition puts jumps on curves between snapshots, in the picture and in the rewind.
+func playerPosition(p *Player) (x, y *float64) { return &p.X, &p.Y }
+
 func blendLift(a, b Lift, t float64) Lift {
 	a.X = blend.Float(a.X, b.X, t)
 	return a

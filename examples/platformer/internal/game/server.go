@@ -39,6 +39,7 @@ func NewServer(listener transport.Listener) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	netserver.SetPosition(history, playerPosition)
 	server, err := online.Serve(schema, listener, online.ServerConfig{})
 	if err != nil {
 		return nil, err
