@@ -71,13 +71,17 @@ func TestABallThatARivalPushesTooIsEasedAndNeverPops(t *testing.T) {
 		me, rival := m.join(clean, 20, game.FloorY), m.join(clean, 300, game.FloorY)
 		before, last, furthest := me.corrections(), me.ball().X, 0.0
 		for i := range m.frames(60 * second) {
-			me.chase(i)
-			rival.chase(i)
+			if me.chase(i); i%170 > 100 { // each lets go at times, and is pushed back
+				me.controls = game.Controls{}
+			}
+			if rival.chase(i); i%110 > 70 {
+				rival.controls = game.Controls{}
+			}
 			furthest, last = max(furthest, math.Abs(me.ball().X-last)), me.ball().X
 		}
 		t.Logf("%d corrections; the ball moved at most %.1f px in a frame", me.corrections()-before, furthest)
-		if me.corrections() == before || furthest > 2*game.BallRadius {
-			t.Error("want some corrections, and no frame in which the ball moves by its own width")
+		if me.corrections() == before || furthest > game.BallRadius {
+			t.Error("want some corrections, and no frame in which the ball moves by its radius")
 		}
 	})
 }
