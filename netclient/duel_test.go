@@ -77,7 +77,7 @@ type duel struct {
 
 func latency(d time.Duration) func() time.Duration { return func() time.Duration { return d } }
 
-func newDuel(t *testing.T, kind serverKind, config netclient.PredictorConfig) *duel {
+func newDuel(t testkit.T, kind serverKind, config netclient.PredictorConfig) *duel {
 	t.Helper()
 	d := &duel{
 		Rig: rig.New(t, 0, netclient.Config{}), kind: kind, tick: max(tick, config.Tick), random: rand.New(rand.NewPCG(1, 2)),

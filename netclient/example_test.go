@@ -3,6 +3,7 @@ package netclient_test
 import (
 	"fmt"
 	"log"
+	"math"
 
 	"github.com/netlerp/netlerp/components/blend"
 	"github.com/netlerp/netlerp/netclient"
@@ -15,7 +16,8 @@ func ExamplePredictor() {
 	}
 	positions := netclient.NewStream(client, blend.Float[float64])
 	walk := func(x, speed float64) float64 { return x + speed } // the server runs this too
-	player, err := netclient.NewPredictor(positions, walk, func(a, b float64) bool { return a == b }, netclient.PredictorConfig{})
+	same := func(a, b float64) bool { return math.Abs(a-b) < 0.01 }
+	player, err := netclient.NewPredictor(positions, walk, same, netclient.PredictorConfig{})
 	if err != nil {
 		log.Fatal(err)
 	}

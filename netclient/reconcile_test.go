@@ -50,6 +50,18 @@ func TestFieldsThatTheServerDoesNotSendSurviveACorrection(t *testing.T) {
 	}, waits, standsIn)
 }
 
+func TestAFieldThatOnlyTheServerChangesIsDrawnAsSoonAsItArrives(t *testing.T) {
+	d := newDuel(t, waits, netclient.PredictorConfig{})
+	d.run(time.Second)
+	d.me.State.Frame = 80 // health, say
+	for range d.play(60, 300*ms) {
+		latest, _, _ := d.Stream.Latest(1)
+		drawn, _ := d.player.Drawn()
+		testkit.Equal(t, "health", drawn.Frame, latest.State.Frame)
+	}
+	testkit.Equal(t, "corrections", d.Client.Stats().Corrections, 0)
+}
+
 func TestNewInputsAloneServeAReliableTransport(t *testing.T) {
 	forEachServer(t, func(d *duel) {
 		sent, stalledUntil := 0, time.Duration(0)

@@ -23,7 +23,7 @@ type gallery struct {
 	withdrawn puck
 }
 
-func newGallery(t *testing.T, kind serverKind) *gallery {
+func newGallery(t testkit.T, kind serverKind) *gallery {
 	t.Helper()
 	g := &gallery{duel: newDuel(t, kind, netclient.PredictorConfig{}), wall: 1e9, nextID: 7}
 	g.group = g.withPucks(netclient.GroupConfig[puck]{

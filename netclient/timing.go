@@ -68,7 +68,7 @@ func (p *Predictor[S, I]) acknowledge(a acknowledgement, now time.Duration) {
 	switch {
 	case sim.config.NewestInput && wasAnchored && t.anchored: // its Ack does not count ticks, but its clock does
 		t.overtaken = t.overtaken || sim.base+elapsed > sim.newest
-		sim.base = min(sim.base+max(elapsed, 0), sim.newest)
+		sim.base = max(sim.newest-sim.backlog, min(sim.base+max(elapsed, 0), sim.newest))
 		p.observeLead(now, a.ack)
 	case log.waiting:
 		sim.base = sim.newest

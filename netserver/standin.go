@@ -18,6 +18,7 @@ type standIn[I any] struct {
 	heard    bool // some input has come since the run began
 	news     bool // received has changed since the last tick
 	waited   int  // ticks, up to startCushion, since the first input came
+	running  bool // that wait is over, and each tick takes a number
 
 	last    netclient.Input[I] // the last real one
 	missing int                // ticks since then
@@ -25,8 +26,13 @@ type standIn[I any] struct {
 	unused  lowWater
 }
 
-// restart begins a run of numbers, whose first input is tied to a tick when it comes.
-func (s *standIn[I]) restart() { s.heard, s.waited = false, 0 }
+// restart begins a run of numbers, whose first input is tied to a tick when it
+// comes. A wait that is under way goes on, or a resync in every packet would never end it.
+func (s *standIn[I]) restart() {
+	if s.heard = false; s.running {
+		s.running, s.waited = false, 0
+	}
+}
 
 func (s *standIn[I]) note(seq uint32) {
 	if !s.heard || serial.After(seq, s.received) {
@@ -42,6 +48,7 @@ func (q *InputQueue[I]) takeOrStandIn() netclient.Input[I] {
 	case s.waited < startCushion:
 		s.waited++
 	default:
+		s.running = true
 		if q.realign(); q.arrived() {
 			s.last, s.missing, s.late = q.take(), 0, 0
 			return s.last

@@ -82,3 +82,12 @@ func TestAClientThatIgnoresReceivedIsStillHeard(t *testing.T) {
 		testkit.Near(t, "inputs waiting after a client "+name, float64(seq-applied.Seq), 2, 1)
 	}
 }
+
+func TestAResyncInEveryPacketIsStillHeard(t *testing.T) {
+	q := newLockstep(t, 0)
+	for seq := uint32(1); seq < 20; seq++ {
+		if applied := q.tick(input{Seq: seq, Resync: true}); seq > 2 {
+			testkit.Equal(t, "applied", applied.Seq, seq)
+		}
+	}
+}

@@ -3,7 +3,9 @@ package game_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/netlerp/netlerp/examples/platformer/internal/game"
 	"github.com/netlerp/netlerp/internal/testkit"
@@ -211,12 +213,8 @@ func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
 						seen[key] = true
 					}
 				}
-				rewinds := m.History.Stats()
-				t.Logf("%d corrections, %d stars withdrawn, rewinds %+v", me.corrections(), len(me.Fizzled), rewinds)
+				t.Logf("%d corrections, %d stars withdrawn", me.corrections(), len(me.Fizzled))
 				testkit.Equal(t, "the bot rode the lift", rode, true)
-				if 50*rewinds.Clamped > rewinds.Exact {
-					t.Errorf("over 2%% of the swings were clamped")
-				}
 				testkit.Must(t, me.Me.Err())
 
 				m.Players, me.controls = m.Players[1:], game.Controls{}
@@ -225,6 +223,27 @@ func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
 				testkit.Near(t, "drawn, against the server", me.drawn().Y, m.Player(me.id).Y, 0.01)
 				testkit.Equal(t, "stars", len(me.stars()), 0)
 			})
+		})
+	}
+}
+
+func TestMaxRewindCoversEveryLink(t *testing.T) {
+	for _, name := range netsim.Presets()[1:] {
+		play(t, func(t *testing.T, m *match) {
+			me := m.join(preset(t, name), 20, game.FloorY)
+			me.controls.Swing = true
+			m.run(second)
+			var ages []time.Duration
+			for range m.frames(120 * second) {
+				ages = append(ages, m.Rewound.Round(ms))
+			}
+			slices.Sort(ages)
+			within, _ := slices.BinarySearch(ages, 400*ms+1)
+			t.Logf("%s: round trip %v, median claim %v, 99th percentile %v, %d%% over 400 ms",
+				name, me.Status().RoundTrip.Round(ms), ages[len(ages)/2], ages[len(ages)*99/100], 100*(len(ages)-within)/len(ages))
+			if rewinds := m.History.Stats(); 50*rewinds.Clamped > rewinds.Exact {
+				t.Errorf("%s: over 2%% of swings were clamped: %+v", name, rewinds)
+			}
 		})
 	}
 }

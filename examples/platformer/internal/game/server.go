@@ -27,6 +27,8 @@ type Server struct {
 	Ball    Ball
 	Stars   []netclient.Entity[Star]
 	History *netserver.Compensator[Player]
+	// Rewound is how far back the last swing was judged.
+	Rewound time.Duration
 
 	ticks    int
 	peers    map[netclient.ID]*online.Peer
@@ -114,6 +116,9 @@ func (s *Server) movePlayer(e *netclient.Entity[Player], in netclient.Input[Cont
 
 // swing hits the players that the attacker saw within reach.
 func (s *Server) swing(attacker *netclient.Entity[Player], seen netserver.Rewind[Player]) {
+	newest, _ := s.History.Newest()
+	s.Rewound = newest - seen.Time
+
 	reach, direction := attacker.State.Reach(), float64(attacker.State.Facing)
 	for _, hit := range seen.Overlapping(nil, reach, attacker.ID) {
 		if target := s.Player(hit.ID); target != nil && !inPresent(*target, s.Ball) {
