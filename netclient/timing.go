@@ -77,8 +77,8 @@ func (p *Predictor[S, I]) acknowledge(a acknowledgement, now time.Duration) {
 		if sim.base = sim.newest - log.pending; sim.schedule.Locked && wasAnchored {
 			p.observeLead(now, a.received)
 			p.checkTickRate(a)
-		} else if !sim.schedule.Locked {
-			t.surplus.Observe(&sim.schedule, now, a.at, log.seq, a.ack)
+		} else if !sim.schedule.Locked && t.stepped {
+			t.surplus.Observe(&sim.schedule, now, a.at, log.seq-uint32(log.pending), log.pending)
 		}
 	}
 	if !wasAnchored {

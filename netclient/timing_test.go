@@ -233,3 +233,34 @@ func TestATickThatIsNotTheServersIsNamed(t *testing.T) {
 		testkit.Error(t, d.player.Err(), want)
 	}
 }
+
+func TestJitterAndHitchesAloneCostNoInput(t *testing.T) {
+	d := newDuel(t, waits, netclient.PredictorConfig{})
+	d.up, d.down = d.jitter(30*ms, 110*ms), d.jitter(30*ms, 110*ms)
+	made := 0
+	d.input = func() move { made++; return move{dx: 1} }
+	for i := range 3600 {
+		if d.Wait(d.Clock.Elapsed + tick); i%300 == 299 { // a long frame, and the Updates that make up for it
+			d.Wait(d.Clock.Elapsed + 4*tick)
+			for range 4 {
+				d.update()
+			}
+		}
+		d.update()
+	}
+	d.wantAgreement()
+	testkit.Equal(t, "inputs applied", d.me.State.X, float64(made))
+}
+
+func TestALongerLinkDoesNotSlowThePlayerForGood(t *testing.T) {
+	d := newDuel(t, waits, netclient.PredictorConfig{})
+	for range 10 { // two seconds of dropped ticks, which is more than the server saves up
+		d.run(time.Second)
+		d.Wait(d.Clock.Elapsed + 200*ms)
+	}
+	d.up, d.down = latency(150*ms), latency(150*ms)
+	d.run(10 * time.Second)
+	for stride := range d.strides(60, 5*time.Second, d.drawn) {
+		testkit.Near(t, "stride", stride, 4, 0.05)
+	}
+}

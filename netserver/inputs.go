@@ -87,6 +87,7 @@ func (q *InputQueue[I]) Push(inputs ...netclient.Input[I]) error {
 	for i := range inputs {
 		in := &inputs[i]
 		if in.Resync && (!q.synced || serial.After(in.Seq, q.next)) {
+			q.pacer.resynced = q.synced
 			q.next, q.synced = in.Seq, true
 			q.queued = slices.DeleteFunc(q.queued, func(old netclient.Input[I]) bool { return old.Seq-q.next >= limit })
 			q.standIn.restart()

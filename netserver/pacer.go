@@ -46,13 +46,15 @@ func (w *lowWater) observe(waiting, ticks int, config *InputConfig) (least int) 
 // away. So they go one to a tick, and those that a late packet held up stay
 // queued as a cushion against the next.
 type pacer struct {
-	saved  int // ticks that have passed with no input to pay for
-	unused lowWater
+	saved    int // ticks that have passed with no input to pay for
+	unused   lowWater
+	resynced bool // the client has given up some inputs since the last tick
 }
 
 // allowance returns how many of the inputs that are ready may apply, now that so
-// many ticks have passed. Before those, it drops a backlog that has stood for a
-// whole period with no time saved to pay for it, and so would be lag for good.
+// many ticks have passed. Before those, it drops a backlog with no time saved to
+// pay for it, which would be lag for good: one that has stood for a whole period,
+// or that a resync has brought.
 func (p *pacer) allowance(ticks, ready int, config *InputConfig) (apply, drop int) {
 	standing := p.unused.observe(ready-ticks, ticks, config)
 	wanted := ticks + max(standing-1, 0)
@@ -62,6 +64,9 @@ func (p *pacer) allowance(ticks, ready int, config *InputConfig) (apply, drop in
 	p.saved = min(p.saved+ticks, config.ticks(config.Backlog))
 	if standing > max(config.ticks(max(config.Cushion, defaultCushion)), 1) {
 		drop = max(0, ticks+standing-1-p.saved)
+	}
+	if p.resynced && ticks > 0 {
+		drop, p.resynced = max(drop, ready-p.saved), false
 	}
 	return min(wanted, p.saved), drop
 }

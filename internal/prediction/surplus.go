@@ -18,14 +18,17 @@ const (
 // Surplus steers a schedule whose server waits for each input. Such a server
 // takes no more inputs than its own clock allows. Those that a client makes
 // beyond that would stay queued as lag, so the schedule loses as much time.
+//
+// The surplus is the inputs that are pending, less the server time that has
+// passed with none to take. Part of that is the round trip, so only a rise counts.
 type Surplus struct {
-	started  bool
-	at       time.Duration // server time
-	seq, ack uint32
+	started bool
+	at      time.Duration // server time
+	ack     uint32
+	saved   time.Duration
+	first   int // inputs pending at the first reading, until the first period ends
 
-	uncounted int           // inputs pending at the first reading
-	level     time.Duration // inputs made, less those that the server took or had time for
-	floor     time.Duration // the level at which none was waiting
+	floor     time.Duration // the surplus at which no input was waiting
 	least     time.Duration // in this period
 	readings  int
 	periodEnd time.Duration // local time
@@ -34,27 +37,31 @@ type Surplus struct {
 // Restart forgets the readings.
 func (u *Surplus) Restart() { *u = Surplus{} }
 
-// Observe notes that at local time now, with input seq made, a snapshot of server time at acknowledged ack.
-func (u *Surplus) Observe(s *Schedule, now, at time.Duration, seq, ack uint32) {
-	if !u.started {
-		*u = Surplus{started: true, at: at, seq: seq, ack: ack, uncounted: serial.Diff(seq, ack), periodEnd: now + surplusPeriod}
+// Observe notes that at local time now, with so many inputs pending, a snapshot of server time at acknowledged ack.
+func (u *Surplus) Observe(s *Schedule, now, at time.Duration, ack uint32, pending int) {
+	if u.started {
+		taken := time.Duration(serial.Diff(ack, u.ack)) * s.Tick
+		u.saved = max(0, u.saved+at-u.at-taken)
 	}
-	made, taken := time.Duration(serial.Diff(seq, u.seq))*s.Tick, time.Duration(serial.Diff(ack, u.ack))*s.Tick
-	u.level += made - max(taken, at-u.at)
-	u.at, u.seq, u.ack = at, seq, ack
-	s.Outran = s.Outran || u.level-u.floor > max(outrun, 2*leastSurplus*s.Tick)
+	// The time since the last Update counts as made, for a clump of Updates is about to make it.
+	surplus := time.Duration(pending)*s.Tick - u.saved + min(now-s.rate.last, Hitch(s.Tick))
+	if !u.started {
+		u.started, u.floor, u.first, u.periodEnd = true, surplus, pending, now+surplusPeriod
+	}
+	u.at, u.ack = at, ack
+	s.Outran = s.Outran || surplus-u.floor > max(outrun, 2*leastSurplus*s.Tick)
 
-	if u.readings++; u.readings == 1 || u.level < u.least {
-		u.least = u.level
+	if u.readings++; u.readings == 1 || surplus < u.least {
+		u.least = surplus
 	}
 	if now < u.periodEnd || u.readings < surplusReadings {
 		return
 	}
 	// If Updates come too often, they did so before the first reading as well.
-	u.floor -= time.Duration(max(0, min(u.uncounted, int(outrun/max(s.period, 1))))) * max(s.Tick-s.period, 0)
-	u.floor, u.uncounted = min(u.floor, u.least), 0
+	u.floor -= time.Duration(u.first) * max(s.Tick-s.period, 0)
+	u.floor = min(u.floor, u.least)
 	if ticks := int((u.least - u.floor + s.owed) / s.Tick); ticks >= leastSurplus {
 		s.Gain(-ticks)
 	}
-	u.readings, u.periodEnd = 0, now+surplusPeriod
+	u.first, u.readings, u.periodEnd = 0, 0, now+surplusPeriod
 }
