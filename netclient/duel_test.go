@@ -169,13 +169,13 @@ func (d *duel) update() {
 	}
 }
 
-// play runs frames at a refresh rate, with Updates as they fall due, and yields after each.
-func (d *duel) play(hz float64, length time.Duration) iter.Seq[int] {
+// play runs frames at 60 Hz, with Updates as they fall due, and yields after each.
+func (d *duel) play(length time.Duration) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		start := d.Clock.Elapsed
 		d.updated = max(d.updated, start-d.tick/2)
-		for i := 1; netclient.TickTime(i, hz) <= length; i++ {
-			d.Wait(start + netclient.TickTime(i, hz))
+		for i := 1; netclient.TickTime(i, 60) <= length; i++ {
+			d.Wait(start + netclient.TickTime(i, 60))
 			for ; d.Clock.Elapsed-d.updated > d.tick/2; d.updated += d.tick {
 				d.update()
 			}
@@ -186,18 +186,18 @@ func (d *duel) play(hz float64, length time.Duration) iter.Seq[int] {
 	}
 }
 
-// run is play at 60 Hz, with nothing to check on the way.
+// run is play with nothing to check on the way.
 func (d *duel) run(length time.Duration) {
-	for range d.play(60, length) {
+	for range d.play(length) {
 		drawnX(d.player)
 	}
 }
 
 // strides yields how far what x reads moves in each frame.
-func (d *duel) strides(hz float64, length time.Duration, x func() float64) iter.Seq[float64] {
+func (d *duel) strides(length time.Duration, x func() float64) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
 		last := x()
-		for range d.play(hz, length) {
+		for range d.play(length) {
 			now := x()
 			if !yield(now - last) {
 				return

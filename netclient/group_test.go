@@ -60,7 +60,7 @@ func TestAnEntityPassesBetweenTheTimelinesWithNoJump(t *testing.T) {
 		{true, time.Second, 3.7, 10.5, 0},
 	} {
 		g.Predict(7, leg.predict)
-		for stride := range d.strides(60, leg.length, d.puckX) {
+		for stride := range d.strides(leg.length, d.puckX) {
 			testkit.Near(t, "stride", stride, (leg.least+leg.most)/2, (leg.most-leg.least)/2)
 		}
 		if leg.behindAtLast >= 0 {
@@ -89,7 +89,7 @@ func TestTakingAndReleasingControlMakesNoJump(t *testing.T) {
 	for _, change := range []func(){d.player.Release, func() { d.player.Control(1) }} {
 		last := x()
 		change()
-		for range d.play(60, 2*time.Second) {
+		for range d.play(2 * time.Second) {
 			testkit.Near(t, "stride", x()-last, 5.5, 6.5)
 			last = x()
 		}
@@ -102,7 +102,7 @@ func TestEachEntityOfAGroupIsCorrectedAndEased(t *testing.T) {
 	d.run(time.Second)
 	before := d.Client.Stats().Corrections
 	d.world[0].State.X -= 10
-	for stride := range d.strides(60, time.Second, d.puckX) {
+	for stride := range d.strides(time.Second, d.puckX) {
 		testkit.Near(t, "stride", stride, 3, 1.1) // a tick takes 21% off the 10 px
 	}
 	testkit.Near(t, "distance behind", d.drawn()-d.puckX(), 10, 0.01)
@@ -110,7 +110,7 @@ func TestEachEntityOfAGroupIsCorrectedAndEased(t *testing.T) {
 
 	d.world[0].State.X, d.world[0].Teleports = -1000, 1
 	jumps := 0
-	for stride := range d.strides(60, time.Second, d.puckX) {
+	for stride := range d.strides(time.Second, d.puckX) {
 		if math.Abs(stride-4) > 0.1 {
 			jumps++
 		}
@@ -146,7 +146,7 @@ func TestAPredictedEntityGoesWithTheNewestSnapshotAndLeavesNoGhost(t *testing.T)
 	g.Predict(7, true)
 	d.run(time.Second)
 	d.world = nil
-	for range d.play(60, time.Second) {
+	for range d.play(time.Second) {
 		g.Predict(7, true)
 		_, _, known := d.pucks.Latest(7)
 		_, drawn := d.puckStore.Get(7)
@@ -161,10 +161,10 @@ func TestAGroupFallsBackToTheDelayedPictureWhileThePlayerIsGone(t *testing.T) {
 	d.run(time.Second)
 	publish := d.publish
 	d.publish = func(me rig.Snapshot, pucks netclient.Snapshot[puck]) { publish(rig.Snapshot{Time: me.Time}, pucks) }
-	for stride := range d.strides(60, 1500*ms, d.puckX) {
+	for stride := range d.strides(1500*ms, d.puckX) {
 		testkit.Near(t, "stride", stride, 3, 5)
 	}
-	for stride := range d.strides(60, time.Second, d.puckX) {
+	for stride := range d.strides(time.Second, d.puckX) {
 		testkit.Near(t, "stride", stride, 4, 0.3)
 	}
 	d.publish = publish

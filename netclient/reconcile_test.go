@@ -43,7 +43,7 @@ func TestFieldsThatTheServerDoesNotSendSurviveACorrection(t *testing.T) {
 		})
 		d.run(time.Second)
 		d.input = func() move { return move{fire: true} }
-		for range d.play(60, time.Second) {
+		for range d.play(time.Second) {
 			b, _ := d.player.State()
 			testkit.Equal(d.T, "presses", b.Frame, 1)
 		}
@@ -54,7 +54,7 @@ func TestAFieldThatOnlyTheServerChangesIsDrawnAsSoonAsItArrives(t *testing.T) {
 	d := newDuel(t, waits, netclient.PredictorConfig{})
 	d.run(time.Second)
 	d.me.State.Frame = 80 // health, say
-	for range d.play(60, 300*ms) {
+	for range d.play(300 * ms) {
 		latest, _, _ := d.Stream.Latest(1)
 		drawn, _ := d.player.Drawn()
 		testkit.Equal(t, "health", drawn.Frame, latest.State.Frame)
@@ -118,7 +118,7 @@ func TestANaNFromTheServerIsDroppedAndNamed(t *testing.T) {
 	forEachServer(t, func(d *duel) {
 		d.run(time.Second)
 		d.tamper(func(e *rig.Entity) { e.State.X = math.NaN() })
-		for stride := range d.strides(60, time.Second, d.drawn) {
+		for stride := range d.strides(time.Second, d.drawn) {
 			testkit.Near(d.T, "stride", stride, 4, 0.2)
 		}
 		testkit.Equal(d.T, "dropped", d.Client.Stats().Dropped, 1)
@@ -154,7 +154,7 @@ func TestAnAckFromTheFutureCostsOneResync(t *testing.T) {
 			d.run(2 * time.Second)
 			testkit.Error(d.T, d.player.Err(), "but the last one made is")
 			testkit.Equal(d.T, "resyncs", d.Client.Stats().Resyncs, 1)
-			for stride := range d.strides(60, time.Second, d.drawn) {
+			for stride := range d.strides(time.Second, d.drawn) {
 				testkit.Near(d.T, "stride", stride, 4, 0.3)
 			}
 			d.wantAgreement()

@@ -84,7 +84,7 @@ func TestASpawnAppearsAtOnceAndBecomesTheServersEntity(t *testing.T) {
 		g.fire()
 		testkit.Equal(t, "x in the first frame", g.onlyX(), 0)
 		g.run(2*tick + ms)
-		for stride := range g.strides(60, time.Second, g.onlyX) {
+		for stride := range g.strides(time.Second, g.onlyX) {
 			testkit.Near(t, string(kind)+": stride", stride, 10, 0.5)
 		}
 		g.wantLog("confirm 7")
@@ -100,7 +100,7 @@ func TestASpawnThatTheServerMakesLateIsStillTheSameEntity(t *testing.T) {
 		delayed = append(delayed[1:], in)
 	}
 	g.fire()
-	for stride := range g.strides(60, time.Second, g.onlyX) {
+	for stride := range g.strides(time.Second, g.onlyX) {
 		testkit.Near(t, "stride", stride, 5, 5.5)
 	}
 	g.wantLog("confirm 7")
@@ -139,7 +139,7 @@ func TestADespawnIsAtOnceAndIsUndoneIfTheServerDisagrees(t *testing.T) {
 	g := newGallery(t, standsIn)
 	g.wall = 300
 	g.fire()
-	for range g.play(60, 600*ms) {
+	for range g.play(600 * ms) {
 		for _, p := range g.shown() {
 			testkit.Near(t, "x", p.X, 150, 150)
 		}
@@ -156,7 +156,7 @@ func TestASpawnThatEndsBeforeTheServerShowsItIsNeverSeenAgain(t *testing.T) {
 	g.wall = 25
 	g.fire()
 	g.run(100 * ms)
-	for range g.play(60, time.Second) {
+	for range g.play(time.Second) {
 		g.world = slices.DeleteFunc(g.world, func(e netclient.Entity[puck]) bool { return e.State.X > 45 })
 		testkit.Equal(t, "pucks drawn", len(g.shown()), 0)
 	}
@@ -166,7 +166,7 @@ func TestASpawnThatEndsBeforeTheServerShowsItIsNeverSeenAgain(t *testing.T) {
 func TestAFloodOfSpawnsIsCappedAndTheRestComeFromTheServer(t *testing.T) {
 	g := newGallery(t, standsIn)
 	g.input = func() move { return move{fire: true} }
-	for range g.play(60, time.Second) {
+	for range g.play(time.Second) {
 		provisional := 0
 		for id := range g.puckStore.All() {
 			if id >= 1<<63 {
@@ -194,13 +194,13 @@ func TestASpawnIsHandedToAPictureThatGuesses(t *testing.T) {
 	g.fire()
 	g.run(time.Second)
 	g.group.Predict(7, false)
-	for stride := range g.strides(60, 20*time.Second, g.onlyX) {
+	for stride := range g.strides(20*time.Second, g.onlyX) {
 		testkit.Near(t, "stride", stride, 8, 3.5)
 	}
 	testkit.Near(t, "guessed", g.Client.Stats().Guessed, 1, 0.5)
 
 	g.fire()
-	for range g.play(60, time.Second) {
+	for range g.play(time.Second) {
 		testkit.Equal(t, "pucks drawn", len(g.shown()), 2)
 	}
 	g.wantLog("confirm 7", "confirm 8")

@@ -41,7 +41,7 @@ func TestTheClientRunsJustFarEnoughAhead(t *testing.T) {
 		d.up = link.up
 		d.run(5 * time.Second)
 		d.missed = 0
-		for range d.play(60, 20*time.Second) {
+		for range d.play(20 * time.Second) {
 			// A snapshot interval, a tick to spare, and a tick for each end's phase.
 			if most := link.most + 50*ms + 50*ms + 3*tick; d.lag() > most {
 				t.Fatalf("%s: inputs wait %v, want at most %v", link.name, d.lag(), most)
@@ -58,6 +58,7 @@ func TestInputLagDoesNotBuildUpInFourHoursOfAFastClock(t *testing.T) {
 	for _, kind := range []serverKind{waits, standsIn, takesNewest} {
 		d := newDuel(t, kind, netclient.PredictorConfig{Tick: 100 * ms}) // long ticks, for a short test
 		d.pace = 1 - 100e-6
+		d.publish = func(me rig.Snapshot, _ netclient.Snapshot[puck]) { d.Deliver(d.Clock.Elapsed+50*ms, me) }
 		for range 4 * time.Hour / d.tick {
 			d.Wait(d.Clock.Elapsed + d.tick)
 			if d.update(); d.lag() > 100*ms+5*d.tick {
@@ -74,7 +75,7 @@ func TestThePredictionFollowsADriftingServerUnseen(t *testing.T) {
 			d.pace = pace
 			d.run(5 * time.Second)
 			before := d.Client.Stats().Corrections
-			for stride := range d.strides(60, time.Minute, d.drawn) {
+			for stride := range d.strides(time.Minute, d.drawn) {
 				testkit.Near(d.T, "stride", stride, 4, 0.6)
 				testkit.Near(d.T, "input lag", d.lag(), 150*ms, 110*ms)
 			}
@@ -89,11 +90,11 @@ func TestThePredictionFollowsSlowMotionAndAPauseWithNoSnap(t *testing.T) {
 		d.missed = 0
 		for _, pace := range []float64{0.25, 1, 0, 1, 0.5, 0, 1} {
 			d.pace = pace
-			for stride := range d.strides(60, 8*time.Second, d.drawn) {
+			for stride := range d.strides(8*time.Second, d.drawn) {
 				testkit.Near(d.T, "stride, as the pace changes", stride, 3, 3.01)
 			}
 			start := d.drawn()
-			for stride := range d.strides(60, 2*time.Second, d.drawn) {
+			for stride := range d.strides(2*time.Second, d.drawn) {
 				testkit.Near(d.T, "stride", stride, 4*pace, 0.4*pace+0.01)
 			}
 			testkit.Near(d.T, "pace", (d.drawn()-start)/480, pace, 0.1*pace+0.001)
@@ -113,7 +114,7 @@ func TestAGameThatStopsSteppingInASilentPauseIsNotSnapped(t *testing.T) {
 			testkit.Near(d.T, "drawn in the pause", d.drawn()-before, 4, 4)
 		}
 		d.pace, d.publish = 1, publish
-		for stride := range d.strides(60, 2*time.Second, d.drawn) {
+		for stride := range d.strides(2*time.Second, d.drawn) {
 			testkit.Near(d.T, "stride", stride, 4, 8)
 		}
 		testkit.Equal(d.T, "resyncs", d.Client.Stats().Resyncs, 0)
@@ -164,7 +165,7 @@ func TestAServerThatAppliesTheNewestInputIsPredictedSmoothly(t *testing.T) {
 			return move{dx: dx}
 		}
 		off, frames := 0, 0
-		for stride := range d.strides(60, 95*time.Second, d.drawn) {
+		for stride := range d.strides(95*time.Second, d.drawn) {
 			if frames++; math.Abs(math.Abs(stride)-6) > 1 {
 				off++
 			}
@@ -260,7 +261,7 @@ func TestALongerLinkDoesNotSlowThePlayerForGood(t *testing.T) {
 	}
 	d.up, d.down = latency(150*ms), latency(150*ms)
 	d.run(10 * time.Second)
-	for stride := range d.strides(60, 5*time.Second, d.drawn) {
+	for stride := range d.strides(5*time.Second, d.drawn) {
 		testkit.Near(t, "stride", stride, 4, 0.05)
 	}
 }

@@ -69,12 +69,13 @@ func (s *Schedule) Due(now time.Duration, pace float64) (ticks int) {
 
 // payment is the part of what is owed that one Update pays. It takes period, and moves the clock by step.
 func (s *Schedule) payment(step, period time.Duration) time.Duration {
-	sign, within, most := time.Duration(1), gainTime, mostGain
-	if s.owed < 0 {
-		sign, within, most = -1, lossTime, mostLoss
+	share := func(owed, within time.Duration, most float64) time.Duration {
+		return min(max(scale(owed, period.Seconds()/within.Seconds()), scale(step, leastSlew)), scale(step, most), owed)
 	}
-	share := scale(s.owed.Abs(), period.Seconds()/within.Seconds())
-	return sign * min(max(share, scale(step, leastSlew)), scale(step, most), s.owed.Abs())
+	if s.owed < 0 {
+		return -share(-s.owed, lossTime, mostLoss)
+	}
+	return share(s.owed, gainTime, mostGain)
 }
 
 // Gain makes the clock gain so many ticks on the server's, or lose them if negative.

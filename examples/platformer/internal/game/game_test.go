@@ -14,7 +14,7 @@ import (
 
 func TestRidersKeepTheirPlacesOnTheLift(t *testing.T) {
 	for _, name := range []string{"clean", "mobile", "bad"} {
-		play(t, func(t *testing.T, m *match) {
+		play(t, func(t testkit.T, m *match) {
 			link := clean
 			if name != "clean" {
 				link = preset(t, name)
@@ -52,7 +52,7 @@ func (p *player) sunk() float64 {
 }
 
 func TestPushingTheBallAloneNeedsNoCorrection(t *testing.T) {
-	play(t, func(t *testing.T, m *match) {
+	play(t, func(t testkit.T, m *match) {
 		m.Ball.X = 200
 		me := m.join(clean, 20, game.FloorY)
 		before, rolled := me.corrections(), 0.0
@@ -63,13 +63,13 @@ func TestPushingTheBallAloneNeedsNoCorrection(t *testing.T) {
 		}
 		testkit.Equal(t, "corrections", me.corrections(), before)
 		if rolled < 2000 {
-			t.Errorf("the ball rolled only %.0f px", rolled)
+			t.Fatalf("the ball rolled only %.0f px", rolled)
 		}
 	})
 }
 
 func TestABallThatARivalPushesTooIsEasedAndNeverPops(t *testing.T) {
-	play(t, func(t *testing.T, m *match) {
+	play(t, func(t testkit.T, m *match) {
 		me, rival := m.join(clean, 20, game.FloorY), m.join(clean, 300, game.FloorY)
 		before, last, furthest := me.corrections(), me.ball().X, 0.0
 		for i := range m.frames(60 * second) {
@@ -81,15 +81,15 @@ func TestABallThatARivalPushesTooIsEasedAndNeverPops(t *testing.T) {
 			}
 			furthest, last = max(furthest, math.Abs(me.ball().X-last)), me.ball().X
 		}
-		t.Logf("%d corrections; the ball moved at most %.1f px in a frame", me.corrections()-before, furthest)
+		m.t.Logf("%d corrections; the ball moved at most %.1f px in a frame", me.corrections()-before, furthest)
 		if me.corrections() == before || furthest > game.BallRadius {
-			t.Error("want some corrections, and no frame in which the ball moves by its radius")
+			t.Fatalf("want some corrections, and no frame in which the ball moves by its radius")
 		}
 	})
 }
 
 func TestAStarLeavesTheHandAtOnceAndBecomesTheServers(t *testing.T) {
-	play(t, func(t *testing.T, m *match) {
+	play(t, func(t testkit.T, m *match) {
 		m.Ball.X = 300
 		me := m.join(clean, 100, game.FloorY)
 		me.controls.Throw = true
@@ -116,7 +116,7 @@ func TestAStarLeavesTheHandAtOnceAndBecomesTheServers(t *testing.T) {
 }
 
 func TestAStarThrownWhileStunnedIsWithdrawn(t *testing.T) {
-	play(t, func(t *testing.T, m *match) {
+	play(t, func(t testkit.T, m *match) {
 		me := m.join(clean, 60, game.FloorY)
 		m.Player(me.id).Stun, me.controls.Throw = 30, true // which the client has yet to learn
 		m.run(1)
@@ -128,7 +128,7 @@ func TestAStarThrownWhileStunnedIsWithdrawn(t *testing.T) {
 }
 
 func TestAPlayerWhoFallsSilentInMidJumpFallsOnAtOneStepATick(t *testing.T) {
-	play(t, func(t *testing.T, m *match) {
+	play(t, func(t testkit.T, m *match) {
 		m.Ball.X = 300
 		me := m.join(clean, 110, game.FloorY)
 		me.controls.Jump = true
@@ -149,7 +149,7 @@ func TestAPlayerWhoFallsSilentInMidJumpFallsOnAtOneStepATick(t *testing.T) {
 }
 
 func TestOnePressIsOneJump(t *testing.T) {
-	play(t, func(t *testing.T, m *match) {
+	play(t, func(t testkit.T, m *match) {
 		me := m.join(clean, 290, game.LiftY)
 		me.controls.Jump = true
 		before, jumps, standing := me.corrections(), 0, true
@@ -169,7 +169,7 @@ func TestASwingHitsWhomTheAttackerSaw(t *testing.T) {
 		swingAt float64 // how far ahead the rival is drawn
 		hits    uint8
 	}{"within reach": {20, 1}, "out of reach": {28, 0}} {
-		play(t, func(t *testing.T, m *match) {
+		play(t, func(t testkit.T, m *match) {
 			m.Ball.X = 10
 			me, rival := m.join(clean, 100, game.FloorY), m.join(clean, 60, game.FloorY)
 			rival.controls.Move = 1
@@ -179,7 +179,7 @@ func TestASwingHitsWhomTheAttackerSaw(t *testing.T) {
 				}
 			}
 			if m.Player(rival.id).X < 132 {
-				t.Fatal("the rival has yet to run out of reach on the server")
+				t.Fatalf("the rival has yet to run out of reach on the server")
 			}
 			me.controls.Swing = true
 			m.run(2)
@@ -200,7 +200,7 @@ func (p *player) mash(random *rand.Rand) {
 func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
 	for _, name := range netsim.Presets() {
 		t.Run(name, func(t *testing.T) {
-			play(t, func(t *testing.T, m *match) {
+			play(t, func(t testkit.T, m *match) {
 				m.AddBot()
 				me, random, rode := m.join(preset(t, name), 20, game.FloorY), rand.New(rand.NewPCG(3, 4)), false
 				for range m.frames(60 * second) {
@@ -213,7 +213,7 @@ func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
 						seen[key] = true
 					}
 				}
-				t.Logf("%d corrections, %d stars withdrawn", me.corrections(), len(me.Fizzled))
+				m.t.Logf("%d corrections, %d stars withdrawn", me.corrections(), len(me.Fizzled))
 				testkit.Equal(t, "the bot rode the lift", rode, true)
 				testkit.Must(t, me.Me.Err())
 
@@ -229,7 +229,7 @@ func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
 
 func TestMaxRewindCoversEveryLink(t *testing.T) {
 	for _, name := range netsim.Presets()[1:] {
-		play(t, func(t *testing.T, m *match) {
+		play(t, func(t testkit.T, m *match) {
 			me := m.join(preset(t, name), 20, game.FloorY)
 			me.controls.Swing = true
 			m.run(second)
@@ -239,10 +239,10 @@ func TestMaxRewindCoversEveryLink(t *testing.T) {
 			}
 			slices.Sort(ages)
 			within, _ := slices.BinarySearch(ages, 400*ms+1)
-			t.Logf("%s: round trip %v, median claim %v, 99th percentile %v, %d%% over 400 ms",
+			m.t.Logf("%s: round trip %v, median claim %v, 99th percentile %v, %d%% over 400 ms",
 				name, me.Status().RoundTrip.Round(ms), ages[len(ages)/2], ages[len(ages)*99/100], 100*(len(ages)-within)/len(ages))
 			if rewinds := m.History.Stats(); 50*rewinds.Clamped > rewinds.Exact {
-				t.Errorf("%s: over 2%% of swings were clamped: %+v", name, rewinds)
+				t.Fatalf("%s: over 2%% of swings were clamped: %+v", name, rewinds)
 			}
 		})
 	}

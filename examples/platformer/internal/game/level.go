@@ -11,11 +11,14 @@ import (
 
 // The screen, and the things on it.
 const (
-	Width, Height             = 320, 180
-	PlayerWidth, PlayerHeight = 10, 14
-	BallRadius                = 6
-	LiftWidth, LiftY          = 48, 124
-	FloorY                    = 164
+	Width        = 320
+	Height       = 180
+	PlayerWidth  = 10
+	PlayerHeight = 14
+	BallRadius   = 6
+	LiftWidth    = 48
+	LiftY        = 124
+	FloorY       = 164
 
 	liftLeft, liftRight = 56, 264
 	liftSpeed           = 120 // a second

@@ -21,7 +21,7 @@ const (
 // clean has a round trip of 100 ms.
 var clean = netsim.Profile{Latency: 50 * ms}
 
-func preset(t *testing.T, name string) netsim.Profile {
+func preset(t testkit.T, name string) netsim.Profile {
 	t.Helper()
 	link, err := netsim.Load(name)
 	testkit.Must(t, err)
@@ -44,7 +44,7 @@ type player struct {
 	hidden   bool // its tab is, so that it runs no frames
 }
 
-func play(t *testing.T, test func(*testing.T, *match)) {
+func play(t *testing.T, test func(testkit.T, *match)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		m := &match{t: t, network: transport.NewMemory()}
