@@ -118,6 +118,48 @@ func TestEachEntityOfAGroupIsCorrectedAndEased(t *testing.T) {
 	testkit.Equal(t, "frames that a teleport takes", jumps, 1)
 }
 
+func TestAPredictedTeleportInAGroupIsNotDrawnOnTheWay(t *testing.T) {
+	d, g := slide(t)
+	g.Predict(7, true)
+	d.run(time.Second)
+	d.world[0].State = puck{}
+	d.run(2 * time.Second)
+	d.step = func(b rig.Body, in move) rig.Body {
+		if p, _ := g.Get(7); in.fire {
+			p.X = 800
+			g.Snap(7)
+		}
+		return b
+	}
+	d.player.Step(move{fire: true})
+	for range 8 {
+		d.Frame(d.Clock.Elapsed + tick/4)
+		testkit.Equal(t, "drawn", d.puckX(), 800)
+	}
+}
+
+func TestAGroupKeepsTheFieldsThatTheServerDoesNotSend(t *testing.T) {
+	d := newDuel(t, standsIn, netclient.PredictorConfig{})
+	d.world = []netclient.Entity[puck]{{ID: 7}}
+	g := d.withPucks(netclient.GroupConfig[puck]{KeepUnsent: func(server, predicted puck) puck {
+		server.Key = predicted.Key
+		return server
+	}})
+	d.step = func(b rig.Body, _ move) rig.Body {
+		for _, p := range g.All() {
+			p.Key++
+		}
+		return b
+	}
+	g.Predict(7, true)
+	d.run(2 * time.Second)
+	p, _ := g.Get(7)
+	before := p.Key
+	d.run(time.Second)
+	p, _ = g.Get(7)
+	testkit.Equal(t, "steps counted in 60 ticks", p.Key-before, 60)
+}
+
 func TestStreamsThatComeApartAreRolledBackToTheirOwnTimes(t *testing.T) {
 	for name, pucksLate := range map[string]func(*duel) time.Duration{
 		"later":   func(*duel) time.Duration { return 130 * ms },
