@@ -11,8 +11,8 @@ import (
 
 // adviser is a stream, as it bears on guessing. Its methods need the client's lock.
 type adviser interface {
-	// objects reports whether the stream would stutter in a view past its newest snapshot.
-	objects() bool
+	// needsSnapshots reports whether the stream would stutter in a view past its newest snapshot.
+	needsSnapshots() bool
 	// advise returns false if the stream has no position.
 	advise(link motion.Link) (playback.Advice, bool)
 }
@@ -28,7 +28,7 @@ func (c *Client) steer() {
 		Now: c.frame.now, Age: outlook.Present - c.timeline.Newest(), Interval: outlook.Interval,
 		Still: outlook.Still, Price: c.config.Price, MaxGuess: motion.MaxGuess(c.config.MaxGuess),
 	}
-	if slices.ContainsFunc(c.streams, stream.objects) {
+	if slices.ContainsFunc(c.streams, stream.needsSnapshots) {
 		link.MaxGuess = 0
 	}
 	var override timeline.Override
@@ -53,7 +53,7 @@ func (c *Client) steer() {
 	c.counts.Guessed, c.counts.GuessError = guessed, distance/float64(max(guesses, 1))
 }
 
-func (s *Stream[S]) objects() bool {
+func (s *Stream[S]) needsSnapshots() bool {
 	return s.picture.blends && !s.picture.active() && s.queue.Started()
 }
 

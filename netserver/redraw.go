@@ -45,8 +45,8 @@ func (r *Rewind[S]) redraw(e *netclient.Entity[S]) S {
 	for _, s := range d.samples[max(first, end-components.Capacity):end] {
 		d.buffer.Insert(s)
 	}
-	leg := d.path.Leg(r.Time)
-	c.position.Draw(&d.state, &leg, &d.buffer, r.Time, c.blend)
+	segment := d.path.Segment(r.Time)
+	c.position.Draw(&d.state, &segment, &d.buffer, r.Time, c.blend)
 	return d.state
 }
 

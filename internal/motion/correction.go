@@ -5,6 +5,8 @@ import "time"
 const (
 	// longestFade is the most time for which a wrong guess shows.
 	longestFade = 500 * time.Millisecond
+	// fadeAtRest is the most along an axis on which the entity has stopped.
+	fadeAtRest = 150 * time.Millisecond
 	// maxCorrections is more than a [Log] can account for.
 	maxCorrections = LogEntries - history + 2
 	// A correction fades over shortestFade, in seconds, plus fadeRatio times as long

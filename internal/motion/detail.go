@@ -32,8 +32,8 @@ func nearest(bits uint32, to time.Duration) time.Duration {
 	return from + time.Duration((bits-lowBits(from))&timeMask)*TickLength
 }
 
-// slot returns the bytes of the entry that is back from the newest.
-func slot(d *Detail, back int) []byte {
+// entryBytes returns the bytes of the entry that is back from the newest.
+func entryBytes(d *Detail, back int) []byte {
 	return d[detailHeader+3*((int(d[0])+LogEntries-1-back)%LogEntries):]
 }
 
@@ -49,7 +49,7 @@ func (l *Log) Encode(view time.Duration) (d Detail) {
 		if Tick(later)-e.At >= reach || (Tick(e.Stamp)-e.At).Abs() >= reach {
 			break
 		}
-		bits, b := lowBits(e.Stamp)|lowBits(e.At)<<timeBits, slot(&d, sent)
+		bits, b := lowBits(e.Stamp)|lowBits(e.At)<<timeBits, entryBytes(&d, sent)
 		b[0], b[1], b[2], later = byte(bits), byte(bits>>8), byte(bits>>16), e.At
 	}
 	kept := *l
@@ -73,7 +73,7 @@ func Decode(d *Detail, view time.Duration) (l Log, ok bool) {
 	}
 	later := view
 	for back := range l.count {
-		b := slot(d, back)
+		b := entryBytes(d, back)
 		bits := uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16
 		at := nearest(bits>>timeBits, later)
 		if at > later {

@@ -40,7 +40,7 @@ type grades struct {
 
 	graded time.Duration // the time of the last sample that was
 	byLead [len(leads)]tally
-	calm   calm
+	streak streak
 }
 
 // tally is fading sums over the guesses of one lead.
@@ -110,14 +110,14 @@ func (g *grades) grade(interval time.Duration) {
 				best = min(best, off)
 			}
 		}
-		if k == 1 && g.calm.tooLong(best > free, weight*movement) {
-			g.forgive()
+		if k == 1 && g.streak.tooLong(best > free, weight*movement) {
+			g.forgetErrors()
 		}
 	}
 }
 
-// forgive forgets the errors, and keeps just enough weight to be believed.
-func (g *grades) forgive() {
+// forgetErrors forgets the errors, and keeps just enough weight to be believed.
+func (g *grades) forgetErrors() {
 	for k := range g.byLead {
 		g.byLead[k] = tally{movement: min(g.byLead[k].movement, 2*enoughMovement)}
 	}

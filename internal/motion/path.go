@@ -161,14 +161,20 @@ func (p *Path) Settle() Miss {
 	return miss
 }
 
-// fadeRoom is how long a correction at sample i may last. One from a curve to a
-// better curve ends where the two meet. If it leads towards a stop, it ends soon
-// enough not to overshoot: a monotone cubic is at most four times as steep as its chord.
+// fadeRoom is how long a correction at sample i may last.
 func (p *Path) fadeRoom(i int, offset Vec) time.Duration {
 	r, s := &p.revision, p.samples()
 	if r.guessed || r.ends == forever {
+		// A guess that ran past a stop leaves the entity in a floor or a wall, where a slow return shows.
+		if n := min(i+1, len(s)-1); n > 0 {
+			if step := s.step(n - 1); step.Y == 0 && math.Abs(offset.Y) > math.Abs(offset.X) || step.X == 0 && math.Abs(offset.X) > math.Abs(offset.Y) {
+				return fadeAtRest
+			}
+		}
 		return forever
 	}
+	// One curve gives way to a better by the sample where they meet. Towards a stop it must
+	// be sooner, not to overshoot: a monotone cubic is at most four times as steep as its chord.
 	if i+2 < len(s) {
 		step, next := s.step(i), s.step(i+1)
 		if offset.X*step.X > 0 && step.X*next.X <= 0 || offset.Y*step.Y > 0 && step.Y*next.Y <= 0 {
@@ -193,15 +199,15 @@ func (p *Path) crossFadeEnd(i int) time.Duration {
 	return end
 }
 
-// Leg returns what is drawn from server time t on. The path must not be empty.
-func (p *Path) Leg(t time.Duration) Leg {
+// Segment returns what is drawn from server time t on. The path must not be empty.
+func (p *Path) Segment(t time.Duration) Segment {
 	p.findPiece(t)
-	leg := Leg{piece: p.piece}
-	leg.line = p.corrections.sum(p.began, t, p.ends)
+	segment := Segment{piece: p.piece}
+	segment.line = p.corrections.sum(p.began, t, p.ends)
 	if r := &p.revision; r.shown && t < r.crossed {
-		leg.crossFade = crossFade{r.base - r.gap, r.base, r.at, r.crossed}
+		segment.crossFade = crossFade{r.base - r.gap, r.base, r.at, r.crossed}
 	}
-	return leg
+	return segment
 }
 
 // findPiece makes p.piece the one for time t.

@@ -42,10 +42,10 @@ type Link struct {
 
 // Planner chooses how far back a stream is drawn, and by which model. A delay
 // costs its own length in lag. In the frames whose newest snapshot is older than
-// the delay, it also costs what the panel says of guessing by the difference.
+// the delay, it also costs what the grader says of guessing by the difference.
 // The zero value is ready to use.
 type Planner struct {
-	Panel Panel
+	Grader Grader
 
 	short, long       ages
 	planned, reviewed time.Duration
@@ -94,7 +94,7 @@ func (p *Planner) Plan(l Link) (delay time.Duration, ok bool) {
 	if l.Now-p.planned >= planEvery && l.Interval > 0 {
 		p.summarize(seconds(min(l.Now-p.planned, 2*planEvery)))
 		p.planned = l.Now
-		if p.rates, p.known = p.Panel.rates(p.guess, l.Interval, l.Price); p.known {
+		if p.rates, p.known = p.Grader.rates(p.guess, l.Interval, l.Price); p.known {
 			p.choose(l)
 		}
 	}
@@ -130,7 +130,7 @@ func (p *Planner) choose(l Link) {
 	}
 	p.reviewed, cost = l.Now, cost*(1-switchGain)
 	for guess := range guessModels {
-		rates, _ := p.Panel.rates(guess, l.Interval, l.Price)
+		rates, _ := p.Grader.rates(guess, l.Interval, l.Price)
 		if delay, c := p.cheapest(rates, l); c < cost {
 			p.guess, p.rates, p.delay, cost = guess, rates, delay, c
 		}

@@ -7,31 +7,31 @@ import (
 )
 
 const (
-	// seatTerm is how long an entity is graded before a more telling one may take
-	// its seat, and how long an empty seat keeps its grades.
-	seatTerm = 1500 * time.Millisecond
-	// searchLimit is how many entities are looked at to fill one seat.
+	// slotTerm is how long an entity is graded before a more telling one may take
+	// its slot, and how long an empty slot keeps its grades.
+	slotTerm = 1500 * time.Millisecond
+	// searchLimit is how many entities are looked at to fill one slot.
 	searchLimit = 64
 	// statsWindow is half of the longest time that the figures cover.
 	statsWindow = time.Second
 )
 
-// grading keeps a few of a stream's entities on its planner's panel.
+// grading keeps a few of a stream's entities on its planner's grader.
 type grading struct {
 	planner motion.Planner
-	seats   [motion.Seats]seat
+	slots   [motion.Slots]slot
 	newest  time.Duration // the last stamp seen
 	rotated time.Duration
 	next    int // in the queue's tracks
 
-	suspect ID // the entity whose drawn position was most wrong since the last rotation
-	worst   float64
+	leastPredictable ID // the entity whose drawn position was most wrong since the last rotation
+	worst            float64
 
 	recent, earlier tally
 	since           time.Duration // local time at which recent began
 }
 
-type seat struct {
+type slot struct {
 	taken bool
 	id    ID
 	born  time.Duration
@@ -93,66 +93,66 @@ func (g *grading) note(id ID, miss motion.Miss) {
 		g.recent.guesses++
 		g.recent.distance += miss.Distance
 	}
-	if miss.Travel > g.worst && !g.seated(id) {
-		g.suspect, g.worst = id, miss.Travel
+	if miss.Travel > g.worst && !g.graded(id) {
+		g.leastPredictable, g.worst = id, miss.Travel
 	}
 }
 
-func (g *grading) seated(id ID) bool {
-	for i := range g.seats {
-		if g.seats[i].taken && g.seats[i].id == id {
+func (g *grading) graded(id ID) bool {
+	for i := range g.slots {
+		if g.slots[i].taken && g.slots[i].id == id {
 			return true
 		}
 	}
 	return false
 }
 
-// grade gives the panel its entities' new samples, and fills its seats.
+// grade gives the grader its entities' new samples, and fills its slots.
 func (q *Queue[S]) grade(interval time.Duration) {
 	g := q.picture.grading
-	for i := range g.seats {
-		s := &g.seats[i]
+	for i := range g.slots {
+		s := &g.slots[i]
 		if k := q.byID[s.id]; s.taken && gradable(k) && k.last.born == s.born {
 			q.observe(i, k, interval)
 			continue
 		}
 		s.taken = false
 		if k := q.candidate(); k != nil {
-			q.seat(i, k)
-		} else if g.newest-s.last > seatTerm {
-			g.planner.Panel.Vacate(i)
+			q.assign(i, k)
+		} else if g.newest-s.last > slotTerm {
+			g.planner.Grader.Release(i)
 			s.last = g.newest
 		}
 	}
-	if (g.newest - g.rotated).Abs() < seatTerm {
+	if (g.newest - g.rotated).Abs() < slotTerm {
 		return
 	}
 	// The entity that says least against guessing makes way, so the least predictable stay.
-	k := q.byID[g.suspect]
-	if g.worst == 0 || !gradable(k) || g.seated(k.id) {
+	k := q.byID[g.leastPredictable]
+	if g.worst == 0 || !gradable(k) || g.graded(k.id) {
 		k = q.candidate()
 	}
 	if g.rotated, g.worst = g.newest, 0; k != nil {
-		i := g.planner.Panel.Dullest(q.picture.log.Model(g.newest))
-		g.planner.Panel.Vacate(i)
-		q.seat(i, k)
+		i := g.planner.Grader.MostPredictable(q.picture.log.Model(g.newest))
+		g.planner.Grader.Release(i)
+		q.assign(i, k)
 	}
 }
 
 func gradable[S any](k *track[S]) bool { return k != nil && k.alive() && !k.control.local() }
 
-func (q *Queue[S]) seat(i int, k *track[S]) {
+func (q *Queue[S]) assign(i int, k *track[S]) {
 	g := q.picture.grading
-	g.seats[i] = seat{true, k.id, k.last.born, g.newest - 1}
-	g.planner.Panel.Seat(i)
+	g.slots[i] = slot{true, k.id, k.last.born, g.newest - 1}
+	g.planner.Grader.Assign(i)
 }
 
-// candidate returns the next entity that has no seat, or nil. It prefers one that is moving.
+// candidate returns the next entity that has no slot, or nil. It prefers one that is moving.
 func (q *Queue[S]) candidate() (found *track[S]) {
 	g, position := q.picture.grading, q.config.Position
 	for range min(len(q.tracks), searchLimit) {
 		g.next = (g.next + 1) % len(q.tracks)
-		if k := q.tracks[g.next]; gradable(k) && !g.seated(k.id) {
+		if k := q.tracks[g.next]; gradable(k) && !g.graded(k.id) {
 			if found = k; k.last.before != nil && position.Get(&k.last.state) != position.Get(&k.last.before.state) {
 				break
 			}
@@ -163,10 +163,10 @@ func (q *Queue[S]) candidate() (found *track[S]) {
 
 func (q *Queue[S]) observe(i int, k *track[S], interval time.Duration) {
 	g := q.picture.grading
-	s := &g.seats[i]
+	s := &g.slots[i]
 	for _, stamp := range q.stamps[q.stamps.upTo(s.last):] {
 		if e := k.at(stamp.time); e != nil && (e.time == stamp.time || !q.config.Sparse) {
-			g.planner.Panel.Observe(i, motion.Sample{Time: stamp.time, Position: q.config.Position.Get(&e.state), Teleports: e.teleports}, interval)
+			g.planner.Grader.Observe(i, motion.Sample{Time: stamp.time, Position: q.config.Position.Get(&e.state), Teleports: e.teleports}, interval)
 		}
 	}
 	s.last = g.newest

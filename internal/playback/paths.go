@@ -78,11 +78,11 @@ func (r *Reader[S]) finishPaths() {
 	if q.picture.reader = r; r.pathless || len(r.changes.Spawns)+len(r.changes.Despawns) > 0 {
 		q.logSamples(q.stamps.upTo(q.playhead.view) - 1)
 		r.givePaths()
-		r.pathless, r.legs = false, r.legs[:0]
+		r.pathless, r.segments = false, r.segments[:0]
 	}
-	if len(r.legs) == 0 {
-		r.legs = slices.Grow(r.legs, len(r.cursors))[:len(r.cursors)]
-		clear(r.legs)
+	if len(r.segments) == 0 {
+		r.segments = slices.Grow(r.segments, len(r.cursors))[:len(r.cursors)]
+		clear(r.segments)
 	}
 	if q.config.Sparse {
 		r.restOverdue()
@@ -96,20 +96,20 @@ func (r *Reader[S]) finishPaths() {
 
 // samplePath is [Reader.Sample] for a stream with a position.
 func (r *Reader[S]) samplePath(i int, buffer *components.InterpolationBuffer[S]) (S, bool) {
-	s, leg := &r.sampler, &r.legs[i]
+	s, segment := &r.sampler, &r.segments[i]
 	view := s.view
 	if s.sparse {
 		view -= r.cursors[i].motion.lag.behind
 	}
-	if !leg.Covers(view) {
+	if !segment.Covers(view) {
 		path := r.cursors[i].path
 		if path == nil || path.Empty() {
 			state, status := buffer.At(view, s.blend)
 			return state, status != components.Absent
 		}
-		*leg = path.Leg(view)
+		*segment = path.Segment(view)
 	}
-	remote := s.position.Draw(&s.state, leg, buffer, view, s.blend)
+	remote := s.position.Draw(&s.state, segment, buffer, view, s.blend)
 	if remote && s.rest > 0 {
 		s.comeToRest(buffer, view)
 	}

@@ -34,19 +34,19 @@ type playhead struct {
 	gaps streamGaps
 	lag  lag
 
-	counted  position
+	counted  progress
 	entities int
 }
 
-// position names a state of the queue and its playhead. While it stays the
+// progress names a state of the queue and its playhead. While it stays the
 // same, no entity comes, goes or needs a sample.
-type position struct {
+type progress struct {
 	epoch, version, moves int
 	current               time.Duration // the last stamp that the playhead has reached
 }
 
-func (q *Queue[S]) position() position {
-	p := position{q.epoch, q.version, q.moves, -never}
+func (q *Queue[S]) progress() progress {
+	p := progress{q.epoch, q.version, q.moves, -never}
 	if n := q.stamps.upTo(q.playhead.view); n > 0 {
 		p.current = q.stamps[n-1].time
 	}
@@ -121,7 +121,7 @@ func (q *Queue[S]) Slow() bool {
 func (q *Queue[S]) Entities() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if p, now := &q.playhead, q.position(); p.counted != now {
+	if p, now := &q.playhead, q.progress(); p.counted != now {
 		p.counted, p.entities = now, q.countAt(now.current)
 	}
 	return q.playhead.entities

@@ -34,13 +34,13 @@ func NewPosition[S any, F ~float32 | ~float64](fields func(s *S) (x, y *F)) *Pos
 	}
 }
 
-// Draw writes what an entity shows at server time t: its leg's position, and
+// Draw writes what an entity shows at server time t: its segment's position, and
 // its ring's other fields. Those are extrapolated while the position is guessed,
 // and fade across when a snapshot replaces that guess. It reports false if the
 // ring is empty. The client and the rewind both draw with it.
-func (p *Position[S]) Draw(state *S, leg *motion.Leg, buffer *components.InterpolationBuffer[S], t time.Duration, blend func(a, b S, t float64) S) bool {
+func (p *Position[S]) Draw(state *S, segment *motion.Segment, buffer *components.InterpolationBuffer[S], t time.Duration, blend func(a, b S, t float64) S) bool {
 	var status components.Status
-	if newest, guessed := leg.Guess(); guessed {
+	if newest, guessed := segment.Guess(); guessed {
 		*state, status = buffer.Extrapolate(min(t, newest+maxFieldGuess), blend)
 	} else {
 		*state, status = buffer.At(t, blend)
@@ -48,11 +48,11 @@ func (p *Position[S]) Draw(state *S, leg *motion.Leg, buffer *components.Interpo
 	if status == components.Absent {
 		return false
 	}
-	if earlier, later, weight := leg.Replaced(t); weight > 0 {
+	if earlier, later, weight := segment.Replaced(t); weight > 0 {
 		a, _ := buffer.At(later, blend)
 		b, _ := buffer.At(earlier, blend)
 		*state = blend(*state, blend(a, b, float64(min(t-later, maxFieldGuess))/float64(earlier-later)), weight)
 	}
-	p.Set(state, leg.At(t))
+	p.Set(state, segment.At(t))
 	return true
 }

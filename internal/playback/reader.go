@@ -17,15 +17,15 @@ type Reader[S any] struct {
 	arrivals []cursor[S] // scratch
 	changes  Changes[S]
 
-	sampled position // at the last read
-	played  position // at the last frame
+	sampled progress // at the last read
+	played  progress // at the last frame
 	waiting bool     // some samples had no room in the rings
 	sampler sampler[S]
 
-	paths      []*path      // every one made, in use or not
-	legs       []motion.Leg // by cursor; emptied whenever a path may have changed
-	generation int          // of the picture that they belong to
-	pathless   bool         // some cursors may need one
+	paths      []*path          // every one made, in use or not
+	segments   []motion.Segment // by cursor; emptied whenever a path may have changed
+	generation int              // of the picture that they belong to
+	pathless   bool             // some cursors may need one
 }
 
 // cursor is a reader's place in one life of one entity.
@@ -83,7 +83,7 @@ type Despawn[S any] struct {
 func (q *Queue[S]) NewReader() *Reader[S] { return &Reader[S]{queue: q} }
 
 // Restart makes the next read begin again with no entities.
-func (r *Reader[S]) Restart() { r.sampled = position{} }
+func (r *Reader[S]) Restart() { r.sampled = progress{} }
 
 // Samples reads what has arrived for the entities that are spawned already.
 func (r *Reader[S]) Samples() *Changes[S] {
@@ -123,7 +123,7 @@ func (r *Reader[S]) Frame() *Changes[S] {
 }
 
 // sampleIfDue reads samples if some have arrived, or the playhead has made room for those that waited.
-func (r *Reader[S]) sampleIfDue(now position) {
+func (r *Reader[S]) sampleIfDue(now progress) {
 	q := r.queue
 	if now.version != r.sampled.version || now.current != r.sampled.current && r.waiting || q.config.Sparse {
 		r.readSamples()
@@ -133,17 +133,17 @@ func (r *Reader[S]) sampleIfDue(now position) {
 }
 
 // livesMayDiffer reports whether a life can have begun or ended since the last frame.
-func (r *Reader[S]) livesMayDiffer(now position) bool {
+func (r *Reader[S]) livesMayDiffer(now progress) bool {
 	q, then := r.queue, r.played
 	return now.version-now.moves != then.version-then.moves || now != then && (q.lastLifeChange > then.current || then.current == -never)
 }
 
-func (r *Reader[S]) begin() position {
-	c, now := &r.changes, r.queue.position()
+func (r *Reader[S]) begin() progress {
+	c, now := &r.changes, r.queue.progress()
 	*c = Changes[S]{now.epoch != r.sampled.epoch, c.Appends[:0], c.Refills[:0], c.Spawns[:0], c.Despawns[:0]}
 	if c.Restarted {
 		clear(r.cursors)
-		r.cursors, r.played, r.sampler = r.cursors[:0], position{current: -never}, sampler[S]{}
+		r.cursors, r.played, r.sampler = r.cursors[:0], progress{current: -never}, sampler[S]{}
 		r.queue.picture.restart()
 	}
 	r.pathless = r.followPosition() || r.pathless

@@ -17,7 +17,7 @@ func (r *Reader[S]) readSamples() {
 	current := q.stamps.upTo(q.playhead.view) - 1
 	if q.config.Position != nil {
 		q.logSamples(current)
-		r.legs = r.legs[:0]
+		r.segments = r.segments[:0]
 	}
 	r.eachCursor(func(i int, c *cursor[S], k *track[S]) {
 		anchor := q.anchor(k, current)
@@ -117,8 +117,8 @@ func (q *Queue[S]) Delayed(id ID) (state S, ok bool) {
 	if r := q.picture.reader; r != nil && q.config.Position != nil {
 		if drawn := r.find(id); drawn != nil && drawn.path != nil && !drawn.path.Empty() && drawn.life == c.life {
 			view := q.playhead.view - drawn.motion.lag.behind
-			leg := drawn.path.Leg(view)
-			ok = q.config.Position.Draw(&r.sampler.state, &leg, &buffer, view, Blender(q.config.Blend))
+			segment := drawn.path.Segment(view)
+			ok = q.config.Position.Draw(&r.sampler.state, &segment, &buffer, view, Blender(q.config.Blend))
 			return r.sampler.state, ok
 		}
 	}
