@@ -61,7 +61,7 @@ func (s *Stream[S]) advise(link motion.Link) (playback.Advice, bool) {
 	if !s.picture.active() {
 		return playback.Advice{}, false
 	}
-	return s.queue.Advise(link), true
+	return s.queue.Advise(link, s.client.timeline.Newest()), true
 }
 
 // overrun is how far past its newest snapshot the stream may be drawn.

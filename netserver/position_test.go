@@ -1,6 +1,8 @@
 package netserver_test
 
 import (
+	"math"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -8,7 +10,9 @@ import (
 
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/internal/testkit/rig"
+	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netclient/netsim"
+	"github.com/netlerp/netlerp/netserver"
 )
 
 func bothAxes(b *rig.Body) (x, y *float64) { return &b.X, &b.Y }
@@ -59,5 +63,92 @@ func TestAnEasedReturnIsNotCalledExact(t *testing.T) {
 	o := duel{link: netsim.Profile{Latency: 25 * ms, StallEvery: 2 * time.Second, Stall: 200 * ms}, seed: 1, every: 1, extrapolation: 100 * ms, eased: true}.judge(t)
 	if o.overclaimed > 0 || o.wrong == 0 || o.exact < o.frames/2 {
 		t.Fatalf("%+v; want some frames wrong, none of those exact, and most of the rest exact", o)
+	}
+}
+
+// Whatever a client writes in its detail, body 1 stays near its circle of radius 60.
+func TestAForgedDetailIsBounded(t *testing.T) {
+	for maxGuess, furthest := range map[time.Duration]float64{-1: 100, 50 * ms: 250} {
+		random, believed := rand.New(rand.NewPCG(1, 2)), 0
+		cheat := func(claim *netclient.View) {
+			for range 1 + random.IntN(8) {
+				claim.Detail[random.IntN(len(claim.Detail))] ^= 1 << random.IntN(8)
+			}
+		}
+		duel{link: lossy, seed: 1, every: 2, position: bothAxes, maxGuess: maxGuess, delay: ms, cheat: cheat}.play(t,
+			func(_ map[netclient.ID]rig.Body, rewind netserver.Rewind[rig.Body]) {
+				e, _ := rewind.At(1)
+				testkit.Near(t, "how far it is from the centre", math.Hypot(e.State.X-200, e.State.Y), 0, furthest)
+				if rewind.Verdict == netserver.Exact {
+					believed++
+				}
+			})
+		if believed == 0 || believed > 600 {
+			t.Errorf("%d of about 700 forgeries were believed; want some, and not all", believed)
+		}
+	}
+}
+
+func TestAServerBelievesNoFurtherGuessThanItAllows(t *testing.T) {
+	for name, c := range map[string]struct {
+		position       func(*rig.Body) (x, y *float64)
+		maxGuess, late time.Duration // late is added to the time claimed
+		want           netserver.Verdict
+	}{
+		"as the client drew":       {bothAxes, 0, 0, netserver.Exact},
+		"with no position":         {nil, 0, 0, netserver.Approximate},
+		"with guessing forbidden":  {bothAxes, -1, 0, netserver.BadPair},
+		"with a lower cap":         {bothAxes, 10 * ms, 0, netserver.BadPair},
+		"beyond the server's time": {bothAxes, 0, 300 * ms, netserver.Clamped},
+	} {
+		compensator := newCompensator(t, netserver.CompensatorConfig{MaxGuess: c.maxGuess})
+		netserver.SetPosition(compensator, c.position)
+		claim := guessedClaim(t, compensator, rig.Walker)
+		claim.Time += c.late
+		testkit.Equal(t, "the verdict "+name, compensator.Rewind(claim, nil).Verdict, c.want)
+	}
+}
+
+// guessedClaim records a world, and returns the view of a client that has guessed 30 ms past its last snapshot but one.
+func guessedClaim(tb testing.TB, c *netserver.Compensator[rig.Body], world func(time.Duration) []rig.Entity) netclient.View {
+	tb.Helper()
+	r := rig.New(tb, ms, netclient.Config{})
+	netclient.SetPosition(r.Stream, bothAxes)
+	r.Serve(2*time.Second, world)
+	for at := range rig.Every(rig.Interval, 0, 2*time.Second+rig.Interval) {
+		testkit.Must(tb, c.Record(rig.Snapshot{Time: at, Entities: world(at)}))
+	}
+	r.PlayTo(2*time.Second + 35*ms)
+	return r.Stream.View()
+}
+
+// crowdRewind returns a rewind of 100 circling bodies, all guessed, and a pass over them.
+func crowdRewind(tb testing.TB) func() {
+	tb.Helper()
+	c := newCompensator(tb, netserver.CompensatorConfig{})
+	netserver.SetPosition(c, bothAxes)
+	claim := guessedClaim(tb, c, func(at time.Duration) (all []rig.Entity) {
+		for id := range netclient.ID(100) {
+			sin, cos := math.Sincos(at.Seconds() + float64(id))
+			all = append(all, circle(id, 200*cos, 200*sin, 4))
+		}
+		return all
+	})
+	hits := make([]hit, 0, 100)
+	return func() {
+		if r := c.Rewind(claim, nil); len(r.Near(hits, netserver.Circle{Radius: 300})) != 100 || r.Verdict != netserver.Exact {
+			tb.Fatal("the rewind is not the whole picture")
+		}
+	}
+}
+
+func TestRewindingGuessesAllocatesNothing(t *testing.T) {
+	testkit.Equal(t, "allocations", testing.AllocsPerRun(10, crowdRewind(t)), 0)
+}
+
+func BenchmarkRewindOf100Guesses(b *testing.B) {
+	op := crowdRewind(b)
+	for b.Loop() {
+		op()
 	}
 }

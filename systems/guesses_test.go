@@ -183,6 +183,20 @@ func TestAWrongGuessIsTakenBackWithNoPop(t *testing.T) {
 	}
 }
 
+func TestAGuessThroughAFloorIsTakenBackSoon(t *testing.T) {
+	fall := course(func(t float64) rig.Body { return rig.Body{X: 100 * t, Y: 300 * max(0, 5.02-t)} })
+	g, lowest := newGuesser(t, netclient.Config{}), 0.0
+	g.Serve(8*time.Second, fall.world, gap(5050*ms, 5100*ms)...)
+	g.until(7*time.Second, func(view time.Duration, drawn rig.Body) {
+		if lowest = min(lowest, drawn.Y); view > 5480*ms {
+			testkit.Near(t, fmt.Sprint("y at ", view), drawn.Y, 0, 3)
+		}
+	})
+	if lowest > -20 {
+		t.Fatalf("the guess sank only to %v, so there was nothing to take back", lowest)
+	}
+}
+
 func TestTheOtherFieldsKeepUpWithAGuessAndDoNotPop(t *testing.T) {
 	g := newGuesser(t, netclient.Config{})
 	netclient.SetPosition(g.Stream, func(b *rig.Body) (x, y *float64) { return &b.X, &b.X })
@@ -233,9 +247,9 @@ func TestLivesStepsAndEventsKeepTheirOrderWhenTheViewIsAhead(t *testing.T) {
 
 func TestABadPositionSpoilsOnlyItsEntityAndOnlyForAMoment(t *testing.T) {
 	for _, bad := range []float64{math.NaN(), math.Inf(1), -1e300, 1e30, 1e6} {
-		for _, samples := range []time.Duration{1, 3} {
+		for _, samples := range []int{1, 3} {
 			first := 5 * time.Second
-			last := first + (samples-1)*rig.Interval
+			last := first + time.Duration(samples-1)*rig.Interval
 			g := newGuesser(t, netclient.Config{})
 			g.Serve(10*time.Second, func(at time.Duration) []rig.Entity {
 				all := []rig.Entity{{ID: 1, State: orbit(at.Seconds())}, {ID: 2, State: orbit(at.Seconds())}}
@@ -261,20 +275,25 @@ func TestABadPositionSpoilsOnlyItsEntityAndOnlyForAMoment(t *testing.T) {
 
 func TestAnEntityComesBackToRestWhenItsServerFallsSilent(t *testing.T) {
 	const stop = 4 * time.Second
-	for _, name := range []string{"idle server", "sparse stream"} {
+	for _, name := range []string{"idle server", "sparse stream", "silent stream"} {
 		g := newGuesser(t, netclient.Config{SilentWhenIdle: name == "idle server"})
-		g.Stream.SetSparse(name == "sparse stream")
+		goesOn := netclient.NewStream[rig.Body](g.Client, nil)
+		if name == "sparse stream" {
+			goesOn = g.Stream
+			goesOn.SetSparse(true)
+		}
 		for at := range rig.Every(rig.Interval, 0, 8*time.Second) {
 			if at <= stop {
 				g.Send(rig.Snapshot{Time: at, Entities: rig.Walker(at), Partial: true})
-			} else if name == "sparse stream" {
-				g.Send(rig.Snapshot{Time: at, Entities: []rig.Entity{rig.At(2, rig.Walk(at))}, Partial: true})
+			} else if name != "idle server" {
+				other := rig.Snapshot{Time: at, Entities: []rig.Entity{rig.At(2, rig.Walk(at))}, Partial: true}
+				g.Schedule(at+rig.Latency, func() { testkit.Must(t, goesOn.Push(other)) })
 			}
 		}
 		g.until(stop, nil)
 		g.wantPresent()
 		g.until(stop+2*time.Second, nil)
-		testkit.Near(t, "x, with an "+name, g.X(1), rig.Walk(stop), 1e-9)
+		testkit.Near(t, name+": x", g.X(1), rig.Walk(stop), 1e-9)
 	}
 }
 

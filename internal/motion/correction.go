@@ -1,12 +1,15 @@
 package motion
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 const (
 	// longestFade is the most time for which a wrong guess shows.
 	longestFade = 500 * time.Millisecond
-	// fadeAtRest is the most along an axis on which the entity has stopped.
-	fadeAtRest = 150 * time.Millisecond
+	// fadeAtRest is the most that is left of one along an axis on which the entity has stopped.
+	fadeAtRest = 200 * time.Millisecond
 	// maxCorrections is more than a [Log] can account for.
 	maxCorrections = LogEntries - history + 2
 	// A correction fades over shortestFade, in seconds, plus fadeRatio times as long
@@ -39,6 +42,21 @@ func (c *corrections) add(start time.Duration, offset Vec, travel float64, longe
 	}
 	c.list[c.count] = correction{start, start + fade, offset.scale(1 / seconds(fade))}
 	c.count++
+}
+
+// hasten shortens those that lie along an axis on which the entity's last step
+// was none. It is then in a floor or a wall, where a slow return shows.
+func (c *corrections) hasten(t time.Duration, step Vec) {
+	for i := range c.count {
+		one := &c.list[i]
+		along := step.X
+		if math.Abs(one.rate.Y) > math.Abs(one.rate.X) {
+			along = step.Y
+		}
+		if left := one.end - t; along == 0 && left > fadeAtRest {
+			one.end, one.rate = t+fadeAtRest, one.rate.scale(float64(left)/float64(fadeAtRest))
+		}
+	}
 }
 
 // keepBetween keeps those that started from since up to t, and are still fading then.

@@ -14,7 +14,7 @@ const (
 	// unnoticed is the wrong movement that nobody sees, as a share of an entity's usual speed.
 	unnoticed = 0.2
 	// joltFactor allows for taking a wrong guess back, which is wrong movement too.
-	joltFactor = 1.3
+	joltFactor = 1.5
 	// wildSpeed is how many times its usual speed an entity cannot have travelled at.
 	wildSpeed = 30
 

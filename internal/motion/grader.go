@@ -7,7 +7,7 @@ const (
 	Slots = 8
 	// gradeSpacing bounds the work: with n slots taken, each is graded at most once in n times this.
 	gradeSpacing = 8 * time.Millisecond
-	// worstShare is the weight of the least predictable entity, against the mean of the grader.
+	// worstShare is the weight of the least predictable entity, against the mean of all those graded.
 	worstShare = 0.4
 )
 
@@ -58,7 +58,7 @@ func (gr *Grader) MostPredictable(m Model) (slot int) {
 	return slot
 }
 
-// rates returns those of the whole grader, or false if nothing has been graded enough.
+// rates returns those of the stream, or false if nothing has been graded enough.
 func (gr *Grader) rates(model int, interval, price time.Duration) (r rates, ok bool) {
 	var sum, worst rates
 	n := 0.0

@@ -47,7 +47,7 @@ type damping struct {
 
 var dampings = [...]damping{
 	{drag: 2, caution: 0.15, wear: 6},
-	{drag: 5, caution: 0.2, wear: 10},
+	{drag: 1, caution: 0.4, wear: 10},
 	{drag: 0, caution: 0.15, wear: 3},
 	{drag: 1, caution: 0.02, wear: 6},
 	{drag: 0.3, wear: 3},

@@ -19,7 +19,10 @@ const (
 	// long one, in seconds. The weights add up to less than one, for slowing down
 	// as trouble begins saves some of its cost.
 	shortMemory, shortWeight = 0.5, 0.35
-	longMemory, longWeight   = 30.0, 0.5
+	longMemory, longWeight   = 60.0, 0.5
+	// Above usualPrice, trouble matters that is too rare to have been seen
+	// yet, so longWeight grows with the cube root of the price.
+	usualPrice = 50 * time.Millisecond
 	// softLead is the lead below which an error partly hides within one frame.
 	softLead = 25 * time.Millisecond
 	// The view slows down while it is brakeLead into a guess that costs more than brakeRate.
@@ -92,7 +95,7 @@ func (p *Planner) Plan(l Link) (delay time.Duration, ok bool) {
 	p.short.add(l.Age)
 	p.long.add(l.Age)
 	if l.Now-p.planned >= planEvery && l.Interval > 0 {
-		p.summarize(seconds(min(l.Now-p.planned, 2*planEvery)))
+		p.summarize(seconds(min(l.Now-p.planned, 2*planEvery)), l.Price)
 		p.planned = l.Now
 		if p.rates, p.known = p.Grader.rates(p.guess, l.Interval, l.Price); p.known {
 			p.choose(l)
@@ -113,8 +116,9 @@ func leadIndex(lead, interval time.Duration) (k int) {
 }
 
 // summarize brings p.older up to date, and lets the histograms fade.
-func (p *Planner) summarize(elapsed float64) {
-	short, long, sum := shortWeight/p.short.total, longWeight/p.long.total, 0.0
+func (p *Planner) summarize(elapsed float64, price time.Duration) {
+	caution := math.Cbrt(max(1, float64(price)/float64(usualPrice)))
+	short, long, sum := shortWeight/p.short.total, caution*longWeight/p.long.total, 0.0
 	for i := ageBins - 1; i >= 0; i-- {
 		sum += short*p.short.bins[i] + long*p.long.bins[i]
 		p.older[i] = sum

@@ -6,8 +6,8 @@ const (
 	streakRatio    = 8
 )
 
-// streak is a run of good guesses. It shows when an erratic entity has become predictable,
-// which fading grades alone would take a minute to.
+// streak is a run of good guesses. It shows that an erratic entity has become
+// predictable, which fading grades alone would take a minute to show.
 type streak struct {
 	length  float64 // the seconds of movement since a guess was last visibly wrong
 	usual   float64 // the fading mean of length
@@ -15,17 +15,17 @@ type streak struct {
 }
 
 // tooLong takes some seconds of movement, and reports whether the streak has just become too long for luck.
-func (c *streak) tooLong(wrong bool, movement float64) bool {
-	if c.length += movement; wrong {
-		c.length = 0
+func (s *streak) tooLong(wrong bool, movement float64) bool {
+	if s.length += movement; wrong {
+		s.length = 0
 	}
-	if c.length > max(shortestStreak, streakRatio*c.usual) {
-		c.usual = c.length
+	if s.length > max(shortestStreak, streakRatio*s.usual) {
+		s.usual = s.length
 		return true
 	}
 	// The streak under way must not raise the bar as fast as it nears it.
-	if c.watched = min(c.watched+movement, gradeMemory); c.watched > 0 {
-		c.usual += (min(c.length, c.usual+shortestStreak/streakRatio) - c.usual) * min(movement/c.watched, 1)
+	if s.watched = min(s.watched+movement, gradeMemory); s.watched > 0 {
+		s.usual += (min(s.length, s.usual+shortestStreak/streakRatio) - s.usual) * min(movement/s.watched, 1)
 	}
 	return false
 }

@@ -16,7 +16,7 @@ const (
 	statsWindow = time.Second
 )
 
-// grading keeps a few of a stream's entities on its planner's grader.
+// grading chooses which of a stream's entities are graded, and counts how its guesses fare.
 type grading struct {
 	planner motion.Planner
 	slots   [motion.Slots]slot
@@ -55,8 +55,9 @@ type Advice struct {
 }
 
 // Advise grades the snapshots that have come. Call it in each frame of a stream
-// that has a position, after [Queue.Advance]. It fills in the link's Lead.
-func (q *Queue[S]) Advise(link motion.Link) (a Advice) {
+// that has a position, after [Queue.Advance]. It fills in the link's Lead. latest is the
+// newest stamp of any of the client's streams.
+func (q *Queue[S]) Advise(link motion.Link, latest time.Duration) (a Advice) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.stamps) == 0 {
@@ -72,13 +73,15 @@ func (q *Queue[S]) Advise(link motion.Link) (a Advice) {
 	if link.MaxGuess > 0 {
 		a.Delay, a.Graded = g.planner.Plan(link)
 	}
-	q.picture.rest.follow(link.Now, link.Still && link.MaxGuess > 0 && link.Lead >= 0)
+	// A stream that falls silent while the others go on has nothing more to say.
+	still := link.Still || latest-newest > q.playhead.gaps.usual+maxOverdue
+	q.picture.rest.follow(link.Now, still && q.config.MaxGuess > 0 && link.Lead >= 0)
 	q.picture.log.SetModel(g.planner.Model(&q.picture.log, interval))
 
 	if link.Now-g.since > statsWindow {
 		g.recent, g.earlier, g.since = tally{}, g.recent, link.Now
 	}
-	if g.recent.frames++; link.Lead > 0 && !link.Still {
+	if g.recent.frames++; link.Lead > 0 && !still {
 		g.recent.guessedFrames++
 	}
 	a.Guessed = float64(g.recent.guessedFrames+g.earlier.guessedFrames) / float64(g.recent.frames+g.earlier.frames)
@@ -119,7 +122,7 @@ func (q *Queue[S]) grade(interval time.Duration) {
 		s.taken = false
 		if k := q.candidate(); k != nil {
 			q.assign(i, k)
-		} else if g.newest-s.last > slotTerm {
+		} else if (g.newest - s.last).Abs() > slotTerm {
 			g.planner.Grader.Release(i)
 			s.last = g.newest
 		}

@@ -25,25 +25,9 @@ type picture[S any] struct {
 // restart makes every reader fill its paths afresh, so that all agree with an empty log.
 func (p *picture[S]) restart() {
 	p.log.Clear()
-	p.generation++
-}
-
-// restTime is how long the picture takes to come to rest, or to leave it.
-const restTime = 200 * time.Millisecond
-
-// rest takes a guess back when the server turns out to be paused or idle. A
-// correction cannot, for it fades with the view time, which then stands still.
-type rest struct {
-	weight float64 // of the newest snapshot, against the path
-	now    time.Duration
-}
-
-func (r *rest) follow(now time.Duration, still bool) {
-	change := float64(now-r.now) / float64(restTime)
-	if r.now = now; !still {
-		change = -change
+	if p.generation++; p.grading != nil {
+		p.grading.slots = [motion.Slots]slot{} // the grades stay
 	}
-	r.weight = min(max(r.weight+change, 0), 1)
 }
 
 // path is an entity's [motion.Path], which its reader keeps for another when it is gone.
@@ -116,14 +100,6 @@ func (r *Reader[S]) samplePath(i int, buffer *components.InterpolationBuffer[S])
 	return s.state, remote
 }
 
-func (s *sampler[S]) comeToRest(buffer *components.InterpolationBuffer[S], view time.Duration) {
-	guessed, from := s.state, s.position.Get(&s.state)
-	s.state, _ = buffer.At(view, s.blend)
-	to := s.position.Get(&s.state)
-	s.state = s.blend(s.state, guessed, 1-s.rest)
-	s.position.Set(&s.state, to.Towards(from, 1-s.rest))
-}
-
 // givePaths fills a path for each entity that has none.
 func (r *Reader[S]) givePaths() {
 	for _, p := range r.paths {
@@ -194,15 +170,4 @@ func (q *Queue[S]) trimPath(c *cursor[S], born, drawnFrom time.Duration) {
 		q.picture.log.Doubt(q.picture.at)
 	}
 	c.path.Clear()
-}
-
-// restOverdue returns to its last sample each entity of a sparse stream whose turn has not come.
-func (r *Reader[S]) restOverdue() {
-	q := r.queue
-	for i := range r.cursors {
-		c := &r.cursors[i]
-		if view := min(q.playhead.view, q.stamps.newest()) - c.motion.lag.behind; c.path != nil && !c.path.Empty() && view-c.appended > min(maxOverdue, q.config.MaxGuess) {
-			c.path.Rest(q.drawnAt(c))
-		}
-	}
 }
