@@ -114,6 +114,9 @@ func (l *SentLog[S]) has(t time.Duration, id netclient.ID) bool {
 		if s.time == t {
 			return listed || s.partial
 		}
+		if len(s.changed) == 0 {
+			continue
+		}
 		if _, changed := slices.BinarySearch(s.changed, id); changed {
 			listed = !listed
 		}

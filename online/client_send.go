@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/online/internal/protocol"
+	"github.com/netlerp/netlerp/transport"
 )
 
 const (
@@ -23,6 +24,9 @@ const (
 
 	// ackDelay is how long after one input an acknowledgement waits to travel with the next.
 	ackDelay = 80 * time.Millisecond
+
+	// Where nothing is lost, a server of version 2 waits for no acknowledgement, and this often will do.
+	losslessAckGap = 120 * time.Millisecond
 
 	// An acknowledgement is repeated once if no packet follows it in this time, for the server
 	// may be waiting for it.
@@ -47,7 +51,7 @@ type reporter struct {
 	newInput  bool
 
 	sentAt, nextReport time.Duration
-	nextInput          time.Duration // by when more is expected
+	ackBy              time.Duration // an acknowledgement waits until then for an input to travel with
 	nextHello          time.Duration
 	wakesAt            time.Duration // at the latest
 
@@ -56,14 +60,14 @@ type reporter struct {
 
 // postInput has the client's new inputs sent. It needs the client's lock.
 func (cc *clientConn) postInput() {
-	cc.newInput, cc.nextInput = true, cc.now()+ackDelay
+	cc.newInput, cc.ackBy = true, cc.now()+ackDelay
 	cc.wake()
 }
 
 // wakeIfDue wakes the send loop after a packet, unless the acknowledgement is to wait for the next
 // input, and the loop will wake for that anyway. It needs the client's lock.
 func (cc *clientConn) wakeIfDue(now time.Duration) {
-	waits := now < cc.wakesAt && cc.wakesAt <= cc.nextInput
+	waits := now < cc.wakesAt && cc.wakesAt <= cc.ackBy
 	if !waits || cc.newInput || cc.upload.unsent() || cc.client.commands.ready(&cc.upload) {
 		cc.wake()
 	}
@@ -119,9 +123,9 @@ func (cc *clientConn) appendReports(messages [][]byte, now time.Duration) (_ [][
 	switch {
 	case heard && (cc.newInput || cc.upload.unsent() || c.commands.ready(&cc.upload)):
 	case cc.newPacket:
-		due = max(due, cc.nextInput)
+		due = max(due, cc.ackBy)
 	case cc.repeatAck:
-		due = max(cc.sentAt+ackRepeatGap, cc.nextInput)
+		due = max(cc.sentAt+ackRepeatGap, cc.ackBy)
 	default:
 		if due = max(cc.report.Arrived+probeAfter, cc.sentAt+probeGap); now < due {
 			return messages, due
@@ -140,11 +144,19 @@ func (cc *clientConn) appendReports(messages [][]byte, now time.Duration) (_ [][
 		messages = cc.appendBatches(messages)
 	}
 	cc.repeatAck, cc.newInput, cc.newPacket, cc.sentAt = cc.newPacket, false, false, now
+	if cc.lossless() {
+		cc.repeatAck, cc.ackBy = false, now+losslessAckGap
+	}
 	cc.nextReport = now + reportGap*time.Duration(len(messages)+1)/2
 	if cc.upload.unsent() {
 		return messages, cc.nextReport
 	}
-	return messages, max(now+ackRepeatGap, cc.nextInput)
+	return messages, max(now+ackRepeatGap, cc.ackBy)
+}
+
+func (cc *clientConn) lossless() bool {
+	r := &cc.report
+	return r.Version == protocol.Version2 && r.Received == r.Seq && cc.conn.Kind() == transport.KindWebSocket
 }
 
 // appendUpload adds one report of version 2, or more if the upload needs them.

@@ -16,8 +16,8 @@ import (
 const (
 	// A bot is a game that draws 30 frames a second, and so runs two ticks in each.
 	ticksPerFrame = 2
-	// When its frames start late, it draws 15 for a while, as a game on a busy machine would.
-	slowTicksPerFrame = 4
+	// When its frames start late, it draws 12 for a while, as a game on a busy machine would.
+	slowTicksPerFrame = 5
 	slowFor           = 2 * time.Second
 	// mostTicksPerFrame is how far a late frame catches up, as in Ebitengine.
 	mostTicksPerFrame = 5

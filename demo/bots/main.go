@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -41,6 +42,7 @@ func main() {
 		dial = link.WrapDialer(dial)
 	}
 
+	debug.SetGCPercent(400) // memory is spare, and the processors may be shared with the server
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	bots, err := join(dial, *n)

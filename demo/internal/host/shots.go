@@ -35,7 +35,7 @@ func (w *World) shoot(shooter *ship, input netclient.Input[arena.Input]) (err er
 	}
 
 	for _, s := range w.ships {
-		if s.peer != nil && (w.sees(s, shot.Shooter) || w.sees(s, shot.Victim)) {
+		if s.peer != nil && (w.sees(s, shot.Shooter) || shot.Victim != 0 && w.sees(s, shot.Victim)) {
 			err = errors.Join(err, arena.Shots.Send(s.peer, shot))
 		}
 	}

@@ -124,6 +124,10 @@ func (r *reader) delta(prev []Record, packed bool) []Record {
 		if n == 0 {
 			break
 		}
+		if e == change && packed {
+			r.fail("a packed stream has an edit that changes records")
+			break
+		}
 		if e != add && n > len(prev) || e != drop && len(next)+n > MaxEntities {
 			r.fail("a run of %d entities goes past the baseline, or the limit of %d", n, MaxEntities)
 			break
@@ -136,8 +140,12 @@ func (r *reader) delta(prev []Record, packed bool) []Record {
 				next = append(next, Record{prev[i].ID, r.patch(prev[i].Data)})
 			case add:
 				lastAdded += r.uint("an entity's ID", math.MaxUint64-lastAdded)
+				data := r.bytes("a record", MaxState+counters)
+				if packed {
+					r.checkPacked(data[:max(0, len(data)-counters)])
+				}
 				// A copy, or one small entity would hold its whole frame in memory for life.
-				next = append(next, Record{lastAdded, bytes.Clone(r.bytes("a record", MaxState+counters))})
+				next = append(next, Record{lastAdded, bytes.Clone(data)})
 			}
 		}
 		if e != add {

@@ -3,6 +3,7 @@ package protocol
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"sync"
 )
 
@@ -11,6 +12,9 @@ import (
 
 // countNumbers returns the length of a packed value's list.
 func countNumbers(value []byte) (n int) {
+	for ; len(value) >= 8; value = value[8:] { // a byte without its top bit ends a number
+		n += bits.OnesCount64(^binary.LittleEndian.Uint64(value) & 0x8080808080808080)
+	}
 	for _, b := range value {
 		n += int(^b >> 7)
 	}
@@ -19,7 +23,20 @@ func countNumbers(value []byte) (n int) {
 
 func (e Record) numbers() int { return countNumbers(e.Data[:len(e.Data)-counters]) }
 
-// nextNumber takes the first number off a packed value. It reads any bytes as some number.
+// checkPacked refuses a value that is not a list of numbers, each in its shortest form.
+// A change to it could not give back the same bytes.
+func (r *reader) checkPacked(value []byte) {
+	for len(value) > 0 {
+		_, n := binary.Varint(value)
+		if n <= 0 || n > 1 && value[n-1] == 0 {
+			r.fail("a packed value has a number that is cut short or overlong")
+			return
+		}
+		value = value[n:]
+	}
+}
+
+// nextNumber takes the first number off a packed value.
 func nextNumber(value []byte) (n int64, rest []byte) {
 	var u uint64
 	for i, b := range value {
@@ -54,13 +71,13 @@ func appendPackedPatch(dst, prev, next []byte) []byte {
 }
 
 func (r *reader) packedPatch(prev []byte) []byte {
-	bits, next := bitReader{reader: r}, make([]byte, 0, len(prev)+2)
+	block, next := bitReader{reader: r}, make([]byte, 0, len(prev)+2)
 	for len(prev) > 0 {
 		var n int64
 		n, prev = nextNumber(prev)
-		next = binary.AppendVarint(next, n+bits.difference(inputWidth))
+		next = binary.AppendVarint(next, n+block.difference(inputWidth))
 	}
-	bits.end()
+	block.end()
 	return next
 }
 
@@ -139,21 +156,21 @@ func (l *changeList) append(dst []byte) []byte {
 
 // changes reads a changeList, and puts a changed copy in place of each record that it names.
 func (r *reader) changes(records []Record) {
-	bits := bitReader{reader: r}
-	defer bits.end()
-	rows := bits.small("the number of changed entities", len(records))
+	block := bitReader{reader: r}
+	defer block.end()
+	rows := block.small("the number of changed entities", len(records))
 	var widths [MaxState + counters]uint8
-	for j := range bits.small("the number of columns", len(widths)) {
-		widths[j] = uint8(bits.small("a column's width", 64))
+	for j := range block.small("the number of columns", len(widths)) {
+		widths[j] = uint8(block.small("a column's width", 64))
 	}
 	difference := func(column int) int64 {
 		if widths[column] == 0 {
 			return 0
 		}
-		return bits.difference(int(widths[column]))
+		return block.difference(int(widths[column]))
 	}
 	for ; rows > 0 && r.err == nil; rows-- {
-		records = records[bits.small("the gap to a changed entity", len(records)-rows):]
+		records = records[block.small("the gap to a changed entity", len(records)-rows):]
 		state, life, teleports := records[0].Fields()
 		life, teleports = life+uint8(difference(0)), teleports+uint8(difference(1))
 		data := make([]byte, 0, len(state)+counters+2)

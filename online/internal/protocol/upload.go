@@ -148,7 +148,9 @@ func (c *ItemCoder) parseInput(r *reader, flags byte) Item {
 	}
 	switch {
 	case flags&wholeValue != 0:
-		in.Value = r.bytes("an input", MaxInput)
+		if in.Value = r.bytes("an input", MaxInput); c.Format.packed(in.Channel) {
+			r.checkPacked(in.Value)
+		}
 	case flags&patchedValue != 0 && c.Format.packed(in.Channel):
 		in.Value = r.packedPatch(in.Value)
 	case flags&patchedValue != 0:

@@ -145,7 +145,8 @@ func TestAnyItemsCrossExactly(t *testing.T) {
 
 func TestEachFaultInAnUploadIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"00": "names no channel",
+		"50 02 00 01 02 f1f1": "cut short or overlong",
+		"00":                  "names no channel",
 		"40000001 40010001 40020001 40030001 40040001": "one more than 4",
 		"80 00 8507":       "command is 901",
 		"50 00 00 01 c901": "input is 201",
