@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 	"time"
 
 	"github.com/netlerp/netlerp/components/blend"
@@ -70,7 +71,7 @@ func play(dial transport.Dialer) {
 		fmt.Println("runner", e.Value.Winner, "wins")
 		finished = true
 	})
-	me, err := netclient.NewPredictor(runners, run, func(a, b Runner) bool { return a == b }, netclient.PredictorConfig{})
+	me, err := netclient.NewPredictor(runners, run, func(a, b Runner) bool { return math.Abs(a.X-b.X) < 0.01 }, netclient.PredictorConfig{})
 	check(err)
 
 	client, err := online.Connect(Race, dial, timeline, online.ClientConfig{}, Runners.Feed(runners), Finishes.Feed(finishes))
