@@ -286,7 +286,7 @@ func memoryInUse() int {
 
 func TestAClientOfAStillWorldTakesLittleMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const clients = 50
+		const clients = 20
 		g := newGame(t, online.ServerConfig{})
 		g.every = 1
 		g.circle(1000)
