@@ -20,17 +20,17 @@ const (
 // drawn. The difference becomes a correction, which is added to the position
 // and fades to nothing, so the entity never jumps.
 type Path struct {
-	revision    revision
-	count       int
-	resting     bool
-	buffer      [pathSamples]Sample
-	unbroken    bool // the samples are known to be one run
-	corrections corrections
-
 	// The piece last asked for:
 	piece piece
 	ends  time.Duration
 	began time.Duration // its run, if the samples reach back further
+
+	revision    revision
+	count       int
+	resting     bool
+	unbroken    bool // the samples are known to be one run
+	buffer      [pathSamples]Sample
+	corrections corrections // last, for most of it is seldom read
 }
 
 // Clear empties the path.

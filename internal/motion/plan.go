@@ -40,7 +40,7 @@ type Link struct {
 	Interval time.Duration // between snapshots
 	Price    time.Duration // the lag that 1% of wrong movement is worth
 	MaxGuess time.Duration
-	Still    bool // the server is paused or idle, so Age says nothing of the link
+	Still    bool // the server is paused, so Age says nothing of the link
 }
 
 // Planner chooses how far back a stream is drawn, and by which model. A delay

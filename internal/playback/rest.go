@@ -9,7 +9,7 @@ import (
 // restTime is how long the picture takes to come to rest, or to leave it.
 const restTime = 200 * time.Millisecond
 
-// rest takes a guess back when the server turns out to be paused or idle. A
+// rest takes a guess back when the server pauses, or a stream falls silent. A
 // correction cannot, for it fades with the view time, which then stands still.
 type rest struct {
 	weight float64 // of the newest snapshot, against the path
