@@ -118,6 +118,7 @@ func (s *Server) admit(p *Peer) error {
 	}
 	s.lastID++
 	p.id, p.token = s.lastID, hello.Token
+	p.conn.plain = hello.Version == protocol.Version1
 	p.setVersion(hello.Version)
 	if s.schema.uses(kindCommands) {
 		p.commands = newCommandReceiver(s, s.sessions.acquire(hello.Session))

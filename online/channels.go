@@ -50,32 +50,24 @@ func (t channelTable) uses(kind kind) bool {
 	return slices.ContainsFunc(t.channels, func(c *channel) bool { return c.kind == kind })
 }
 
-// needsVersion2 returns a channel that version 1 of the wire format cannot carry, or nil.
-func (t channelTable) needsVersion2() *channel {
-	for _, c := range t.channels {
-		if c.packed || c.kind == kindCommands {
-			return c
-		}
-	}
-	return nil
-}
+// rounds reports whether any channel has a round tag.
+func (t channelTable) rounds() bool { return slices.ContainsFunc(t.channels, (*channel).packed) }
 
-func (t channelTable) format(version uint8) protocol.Format {
+func (t channelTable) format(version uint8, plain bool) protocol.Format {
 	f := protocol.Format{Version: version}
 	for i, c := range t.channels {
-		if c.packed {
+		if !plain && c.packed() {
 			f.Packed |= 1 << i
 		}
 	}
 	return f
 }
 
-func (t channelTable) hello(version uint8, token string, session protocol.SessionID) protocol.Hello {
-	h := protocol.Hello{Version: version, Game: t.game, Token: token, Session: session}
+func (t channelTable) fingerprints(plain bool) (sums []uint32) {
 	for _, c := range t.channels {
-		h.Channels = append(h.Channels, c.fingerprint())
+		sums = append(sums, c.fingerprint(plain))
 	}
-	return h
+	return sums
 }
 
 // agree says where a client's schema differs, if it does.
@@ -83,11 +75,12 @@ func (t channelTable) agree(h protocol.Hello) error {
 	if h.Game != t.game {
 		return fmt.Errorf("%w: the server runs %q, the client %q", ErrVersion, t.game, h.Game)
 	}
-	if c := t.needsVersion2(); c != nil && h.Version == protocol.Version1 {
-		return fmt.Errorf("%w: the client speaks wire format 1, and %v needs 2", ErrVersion, c)
+	plain := h.Version == protocol.Version1
+	if i := slices.IndexFunc(t.channels, func(c *channel) bool { return c.kind == kindCommands }); i >= 0 && plain {
+		return fmt.Errorf("%w: the client speaks wire format 1, and %v needs 2", ErrVersion, t.channels[i])
 	}
 	for i, c := range t.channels {
-		if i >= len(h.Channels) || h.Channels[i] != c.fingerprint() {
+		if i >= len(h.Channels) || h.Channels[i] != c.fingerprint(plain) {
 			return fmt.Errorf("%w: the client's channel %d differs from the server's %v", ErrVersion, i, c)
 		}
 	}

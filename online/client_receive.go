@@ -71,7 +71,7 @@ func (cc *clientConn) begin() {
 	defer c.mu.Unlock()
 	c.status.State, c.status.Err, c.status.Kind = Connected, nil, cc.conn.Kind()
 	c.status.Connections++
-	cc.upload.coder.Format = c.schema.format(protocol.Version2)
+	cc.upload.coder.Format = c.schema.format(protocol.Version2, cc.plain)
 }
 
 // assemble returns the frame that a packet completes, if any.
@@ -83,7 +83,7 @@ func (cc *clientConn) assemble(p protocol.Packet) (*protocol.Frame, error) {
 	if body == nil {
 		return nil, err
 	}
-	f, err := cc.frames.Parse(p.Frame, body, cc.client.schema.format(p.Version))
+	f, err := cc.frames.Parse(p.Frame, body, cc.client.schema.format(p.Version, cc.plain))
 	if errors.Is(err, protocol.ErrNoBaseline) {
 		return nil, nil
 	} else if err != nil {
@@ -107,7 +107,7 @@ func (cc *clientConn) deliver(f *protocol.Frame) error {
 		if f.FirstEvent+uint64(i) == cc.nextEvent {
 			cc.nextEvent++
 			if push := c.feeds[e.Channel].event; push != nil {
-				refused = errors.Join(refused, push(cc.nextEvent, e))
+				refused = errors.Join(refused, push(cc.nextEvent, e, cc.plain))
 			}
 		}
 	}
@@ -121,7 +121,7 @@ func (cc *clientConn) deliver(f *protocol.Frame) error {
 	slices.SortFunc(fresh, func(a, b int) int { return cmp.Compare(f.Snapshots[a].Time, f.Snapshots[b].Time) })
 	for _, i := range fresh {
 		if push := c.feeds[i].snapshot; push != nil {
-			refused = errors.Join(refused, push(f.Snapshots[i], ackChoice(c.predicted.Load())))
+			refused = errors.Join(refused, push(f.Snapshots[i], ackChoice(c.predicted.Load()), cc.plain))
 		}
 	}
 	if errors.Is(refused, ErrProtocol) {

@@ -108,10 +108,11 @@ func (cc *clientConn) due(now time.Duration) (messages [][]byte, until time.Dura
 	}
 	if now >= cc.nextHello {
 		c, version := cc.client, uint8(protocol.Version1)
-		if joined || c.schema.needsVersion2() != nil {
+		if joined || !cc.plain {
 			version = protocol.Version2
 		}
-		messages = appendMessage(messages, c.schema.hello(version, c.config.Token, c.session).Append)
+		hello := protocol.Hello{Version: version, Game: c.schema.game, Channels: c.schema.fingerprints(cc.plain), Token: c.config.Token, Session: c.session}
+		messages = appendMessage(messages, hello.Append)
 		cc.nextHello = now + helloInterval
 	}
 	return messages, min(until, cc.nextHello)

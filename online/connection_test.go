@@ -349,6 +349,6 @@ func TestAClientOfVersion1IsToldWhatTheGameNeeds(t *testing.T) {
 		testkit.Must(t, err)
 		defer c.Close("")
 		testkit.Must(t, c.Send(t.Context(), protocol.Hello{Version: protocol.Version1, Game: "league/1"}.Append(nil)))
-		wantError(t, ending(t, c), nil, `version mismatch: the client speaks wire format 1, and stream \"karts\" needs 2`)
+		wantError(t, ending(t, c), nil, `version mismatch: the client speaks wire format 1, and commands \"chat\" needs 2`)
 	})
 }

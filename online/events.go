@@ -3,6 +3,7 @@ package online
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online/internal/protocol"
@@ -45,12 +46,20 @@ func (e *Events[E]) send(s *Server, event E, to ...*Peer) error {
 		return fmt.Errorf("online: %w", err)
 	}
 	value, err := encode(nil, e.codec, event, protocol.MaxState)
+	plainValue := value
+	if err == nil && e.channel.packed() && slices.ContainsFunc(to, func(p *Peer) bool { return p.conn.plain }) {
+		plainValue, err = encode(nil, codecFor(e.codec, true), event, protocol.MaxState)
+	}
 	if err != nil {
 		return fmt.Errorf("online: %v: %w", e.channel, err)
 	}
 	for _, p := range to {
+		queued := protocol.Event{Channel: e.channel.index, Time: s.now, Value: value}
+		if p.conn.plain {
+			queued.Value = plainValue
+		}
 		p.mu.Lock()
-		ok := p.leaving != nil || p.out.events.add(protocol.Event{Channel: e.channel.index, Time: s.now, Value: value})
+		ok := p.leaving != nil || p.out.events.add(queued)
 		p.mu.Unlock()
 		if !ok {
 			p.conn.end(fmt.Errorf("%w: over the limit of %d bytes of unacknowledged events", ErrProtocol, maxEventBacklog))
@@ -64,8 +73,8 @@ func (e *Events[E]) Feed(into *netclient.Events[E]) Feed {
 	if into == nil {
 		return Feed{channel: e.channel, err: errors.New("it feeds a nil netclient.Events")}
 	}
-	push := func(id uint64, event protocol.Event) error {
-		value, err := e.codec.Decode(event.Value)
+	push := func(id uint64, event protocol.Event, plain bool) error {
+		value, err := codecFor(e.codec, plain).Decode(event.Value)
 		if err != nil {
 			return malformed(fmt.Errorf("%v: %w", e.channel, err))
 		}

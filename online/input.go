@@ -114,12 +114,12 @@ func (in *Input[I]) SendPending(c *Client, pending []netclient.Input[I]) error {
 	}
 	var fault error
 	for i := s.keep(first.Seq, first.Resync, len(pending)); i < len(pending); i++ {
-		encoded, err := in.encode(pending[i])
+		encoded, err := in.encode(pending[i], c.current.plain)
 		if err != nil {
 			fault = err
 			zero := pending[i]
 			zero.Value = *new(I)
-			if encoded, err = in.encode(zero); err != nil {
+			if encoded, err = in.encode(zero, c.current.plain); err != nil {
 				break
 			}
 		}
@@ -141,15 +141,15 @@ func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	if err := c.schema.check(in.channel); err != nil {
 		return fmt.Errorf("online: %w", err)
 	}
-	encoded, err := in.encode(netclient.Input[I]{View: view, Value: input})
-	if err != nil {
-		return err
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := &c.inputs[in.channel.index]
 	if !s.assigned {
 		return fmt.Errorf("online: %v: %w", in.channel, ErrNoEntity)
+	}
+	encoded, err := in.encode(netclient.Input[I]{View: view, Value: input}, c.current.plain)
+	if err != nil {
+		return err
 	}
 	s.add(encoded, time.Now())
 	c.predicted.And(^(1 << in.channel.index))
@@ -164,8 +164,8 @@ func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	return err
 }
 
-func (in *Input[I]) encode(input netclient.Input[I]) (protocol.Input, error) {
-	value, err := encode(make([]byte, 0, 32), in.codec, input.Value, protocol.MaxInput) // room for most
+func (in *Input[I]) encode(input netclient.Input[I], plain bool) (protocol.Input, error) {
+	value, err := encode(make([]byte, 0, 32), codecFor(in.codec, plain), input.Value, protocol.MaxInput) // room for most
 	if err != nil {
 		return protocol.Input{}, fmt.Errorf("online: %v: %w", in.channel, err)
 	}

@@ -17,7 +17,7 @@ const maxArrived = 1024
 // An inputReceiver takes one client's inputs of one channel from its connection to the game.
 // All but receive are for the game's goroutine.
 type inputReceiver interface {
-	receive(*protocol.Item) error
+	receive(item *protocol.Item, plain bool) error
 	collect(now time.Duration)
 	acks() (applied, received uint32)
 	// restart forgets every input, and refuses those given before the client's latest change of room.
@@ -51,8 +51,8 @@ func (r *typedReceiver[I]) restart(moves uint64) {
 	r.moves, r.arrived, r.started = moves, nil, false
 }
 
-func (r *typedReceiver[I]) receive(item *protocol.Item) error {
-	value, err := r.input.codec.Decode(item.Value)
+func (r *typedReceiver[I]) receive(item *protocol.Item, plain bool) error {
+	value, err := codecFor(r.input.codec, plain).Decode(item.Value)
 	if err != nil {
 		return fmt.Errorf("%v: %w", r.input.channel, err)
 	}

@@ -46,7 +46,7 @@ func (p *Peer) setVersion(version uint8) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if version > p.out.format.Version {
-		p.out.format, p.out.copies = p.server.schema.format(version), p.upload.loss.copies()
+		p.out.format, p.out.copies = p.server.schema.format(version, p.conn.plain), p.upload.loss.copies()
 		p.upload.coder.Format = p.out.format
 	}
 }
@@ -86,7 +86,7 @@ func (p *Peer) handleItem(item *protocol.Item) error {
 	case item.Command:
 		return fmt.Errorf("channel %d is not for commands", item.Channel)
 	case schema.has(item.Channel, kindInput):
-		return p.inputs[item.Channel].receive(item)
+		return p.inputs[item.Channel].receive(item, p.conn.plain)
 	default:
 		return fmt.Errorf("channel %d is not an input", item.Channel)
 	}

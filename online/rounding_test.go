@@ -1,9 +1,11 @@
 package online_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"math"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
 	"github.com/netlerp/netlerp/online"
+	"github.com/netlerp/netlerp/transport"
 )
 
 func TestPredictionIsExactWithRoundedStatesAndInputs(t *testing.T) {
@@ -96,4 +99,104 @@ func TestAGameWithNoRewindHasNoLogUntilItAsks(t *testing.T) {
 			testkit.Equal(t, "verdict", past.Rewind(f.stream.View(), karts.Sent(v.peers[""])).Verdict, want)
 		}
 	})
+}
+
+// asReleasedServer answers a hello of version 2 as the first release does: it refuses one that
+// opens a connection, and ignores any later.
+func asReleasedServer(dial transport.Dialer) transport.Dialer {
+	return tapped(dial, func(c *tap) {
+		var opened bool
+		var refused atomic.Bool
+		c.send = func(message []byte) error {
+			if message[0] != 1 || message[1] != 2 {
+				opened = true
+				return c.Conn.Send(context.Background(), message)
+			}
+			if !opened {
+				refused.Store(true)
+				return c.Close("")
+			}
+			return nil
+		}
+		c.receive = func() ([]byte, error) {
+			message, err := c.Conn.Receive(context.Background())
+			if refused.Load() {
+				err = &transport.ClosedError{Reason: "version mismatch: the client speaks wire format 2, the server 1"}
+			}
+			return message, err
+		}
+	})
+}
+
+type (
+	roundedSpot struct {
+		X float64 `wire:"round=1"`
+	}
+	plainSpot struct{ X float64 }
+	spot      interface{ roundedSpot | plainSpot }
+)
+
+type spotGame[T spot] struct {
+	schema *online.Schema
+	stream *online.Stream[T]
+	events *online.Events[T]
+	input  *online.Input[T]
+}
+
+func newSpotGame[T spot]() (g spotGame[T]) {
+	g.schema = online.NewSchema("spots")
+	g.stream, g.events = online.DeclareStream[T](g.schema, "s", nil), online.DeclareEvents[T](g.schema, "e", nil)
+	g.input = online.DeclareInput[T](g.stream, "i", nil)
+	return g
+}
+
+// playSpots sends 1.25 as a state, an event and an input, and returns what each came to, and the rewound state.
+func playSpots[Server, Client spot](t *testing.T, wrap func(transport.Dialer) transport.Dialer) (got [4]float64) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		s, c, network, clock := newSpotGame[Server](), newSpotGame[Client](), transport.NewMemory(), timeline(t)
+		server, err := online.Serve(s.schema, network, online.ServerConfig{})
+		testkit.Must(t, err)
+		defer server.Close()
+		past, err := netserver.NewCompensator(nil, func(Server) netserver.Circle { return netserver.Circle{} }, netserver.CompensatorConfig{})
+		testkit.Must(t, err)
+		seen := netclient.NewStream[Client](clock, nil)
+		heard := netclient.NewEvents(clock, func(e netclient.Event[Client]) { got[1] = plainSpot(e.Value).X })
+		client, err := online.Connect(c.schema, wrap(network.Dial), clock, online.ClientConfig{}, c.stream.Feed(seen), c.events.Feed(heard))
+		testkit.Must(t, err)
+		defer client.Close()
+
+		world := []netclient.Entity[Server]{{ID: 1, State: Server(plainSpot{1.25})}}
+		for n := range 30 {
+			time.Sleep(tick)
+			now := time.Duration(n) * tick
+			server.Tick(now)
+			for p := range server.Peers() {
+				s.input.Assign(p, 2)
+				for in := range s.input.Due(p) {
+					e, _ := past.Rewind(in.View, s.stream.Sent(p)).At(1)
+					got[2], got[3] = plainSpot(in.Value).X, plainSpot(e.State).X
+				}
+			}
+			testkit.Must(t, past.Record(netclient.Snapshot[Server]{Time: now, Entities: world}))
+			testkit.Must(t, s.events.Broadcast(server, Server(plainSpot{1.25})))
+			testkit.Must(t, server.Publish(s.stream.Update(world, nil)))
+			clock.Advance()
+			if _, ok := c.input.Entity(client); ok {
+				testkit.Must(t, c.input.Send(client, Client(plainSpot{1.25}), seen.View()))
+			}
+		}
+		e, _, _ := seen.Latest(1)
+		got[0] = plainSpot(e.State).X
+	})
+	return got
+}
+
+func TestRoundTagsAreIgnoredForAPeerThatHasNone(t *testing.T) {
+	direct := func(dial transport.Dialer) transport.Dialer { return dial }
+	exact := [4]float64{1.25, 1.25, 1.25, 1.25}
+	testkit.Equal(t, "with tags at both ends", playSpots[roundedSpot, roundedSpot](t, direct), [4]float64{1, 1, 1, 1})
+	testkit.Equal(t, "a released client", playSpots[roundedSpot, plainSpot](t, asVersion1), exact)
+	testkit.Equal(t, "a client without the tags", playSpots[roundedSpot, plainSpot](t, direct), exact)
+	testkit.Equal(t, "a released server", playSpots[plainSpot, roundedSpot](t, asReleasedServer), exact)
 }

@@ -43,12 +43,12 @@ const (
 
 // A channel is the untyped part of a declaration.
 type channel struct {
-	schema *Schema
-	index  int
-	kind   kind
-	name   string
-	layout string
-	packed bool // its codec is a rounder
+	schema      *Schema
+	index       int
+	kind        kind
+	name        string
+	layout      string
+	plainLayout string // without round tags; it differs if the channel's values are packed
 
 	stream   *channel // the one that an input steers
 	input    anyInput
@@ -57,8 +57,14 @@ type channel struct {
 
 func (c *channel) String() string { return fmt.Sprintf("%s %q", c.kind, c.name) }
 
-func (c *channel) fingerprint() uint32 {
-	declaration := fmt.Sprintf("%s %s %s", c.kind, c.name, c.layout)
+func (c *channel) packed() bool { return c.layout != c.plainLayout }
+
+func (c *channel) fingerprint(plain bool) uint32 {
+	layout := c.layout
+	if plain {
+		layout = c.plainLayout
+	}
+	declaration := fmt.Sprintf("%s %s %s", c.kind, c.name, layout)
 	if c.stream != nil {
 		declaration += " " + c.stream.name
 	}
@@ -71,6 +77,15 @@ type rounder[T any] interface {
 	Exact() wire.Codec[T]
 }
 
+// codecFor returns the codec to use on a connection. One that began on version 1 of the wire
+// format is plain: it ignores round tags for as long as it lasts.
+func codecFor[T any](codec wire.Codec[T], plain bool) wire.Codec[T] {
+	if r, ok := codec.(rounder[T]); ok && plain {
+		return r.Exact()
+	}
+	return codec
+}
+
 // declare adds c to its schema, and returns the codec to use.
 func declare[T any](c *channel, codec wire.Codec[T]) wire.Codec[T] {
 	var err error
@@ -78,8 +93,7 @@ func declare[T any](c *channel, codec wire.Codec[T]) wire.Codec[T] {
 		codec, err = wire.Struct[T]()
 	}
 	if err == nil {
-		c.layout = codec.Layout()
-		_, c.packed = codec.(rounder[T])
+		c.layout, c.plainLayout = codec.Layout(), codecFor(codec, true).Layout()
 	}
 
 	s := c.schema

@@ -18,7 +18,7 @@ const maxOwnerships = 64
 func (s *Stream[S]) Sent(p *Peer) *netserver.SentLog[S] {
 	p.server.schema.must(s.channel)
 	if p.logs[s.channel.index] == nil {
-		log := &typedLog[S]{stream: s}
+		log := &typedLog[S]{stream: s, rounds: s.roundsFor(p)}
 		log.clear()
 		p.logs[s.channel.index] = log
 	}
@@ -41,8 +41,9 @@ type sentLog interface {
 
 type typedLog[S any] struct {
 	stream     *Stream[S]
+	rounds     bool
 	log        netserver.SentLog[S]
-	ownerships []ownership // oldest first; only if the stream rounds
+	ownerships []ownership // oldest first; only if it rounds
 }
 
 // An ownership lists the entities that crossed unrounded, in the snapshots from a time on.
@@ -53,7 +54,7 @@ type ownership struct {
 
 func (l *typedLog[S]) clear() {
 	l.log, l.ownerships = netserver.SentLog[S]{}, nil
-	if l.stream.rounder != nil {
+	if l.rounds {
 		l.log.SetRounding(l.round)
 	}
 }
@@ -68,7 +69,7 @@ func (l *typedLog[S]) add(s *protocol.Snapshot) {
 	l.log.Add(netclient.Snapshot[S]{Time: s.Time, Entities: *buffer})
 
 	same := func(id uint64, o protocol.Owned) bool { return id == o.ID }
-	if l.stream.rounder != nil && !slices.EqualFunc(l.ownedAt(s.Time), s.Owned, same) {
+	if l.rounds && !slices.EqualFunc(l.ownedAt(s.Time), s.Owned, same) {
 		change := ownership{from: s.Time}
 		for _, o := range s.Owned {
 			change.ids = append(change.ids, o.ID)

@@ -18,16 +18,20 @@ import (
 type Stream[S any] struct {
 	channel *channel
 	codec   wire.Codec[S]
-	rounder rounder[S]                   // nil without round tags
-	onFeed  []func(*netclient.Stream[S]) // one for each of its inputs that rounds
+	rounder rounder[S] // nil without round tags
+	*streamState[S]
+}
 
+// streamState is behind a pointer so that a Stream is comparable.
+type streamState[S any] struct {
+	onFeed     []func(*netclient.Stream[S]) // one for each of its inputs that rounds
 	logBuffers entityBuffers[S]
 }
 
 // DeclareStream adds a stream to a schema. A nil codec means [wire.Struct].
 // A state may take 1,024 bytes.
 func DeclareStream[S any](schema *Schema, name string, codec wire.Codec[S]) *Stream[S] {
-	s := &Stream[S]{channel: &channel{schema: schema, kind: kindStream, name: name}}
+	s := &Stream[S]{channel: &channel{schema: schema, kind: kindStream, name: name}, streamState: new(streamState[S])}
 	s.codec = declare(s.channel, codec)
 	s.rounder, _ = s.codec.(rounder[S])
 	return s
@@ -43,10 +47,11 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 		setUp(into)
 	}
 	var entities []netclient.Entity[S]
-	push := func(snapshot *protocol.Snapshot, predicted ackChoice) error {
+	push := func(snapshot *protocol.Snapshot, predicted ackChoice, plain bool) error {
+		codec := codecFor(s.codec, plain)
 		entities = slices.Grow(entities[:0], len(snapshot.Records))[:len(snapshot.Records)]
 		for i, record := range snapshot.Records {
-			if err := s.decode(&entities[i], record, snapshot.Owned, predicted); err != nil {
+			if err := decodeEntity(&entities[i], codec, record, snapshot.Owned, predicted); err != nil {
 				return malformed(fmt.Errorf("%v: entity %d: %w", s.channel, record.ID, err))
 			}
 		}
@@ -59,8 +64,8 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 // steer gets the Ack of that one, or else of the first.
 type ackChoice uint32
 
-func (s *Stream[S]) decode(e *netclient.Entity[S], record protocol.Record, owned []protocol.Owned, predicted ackChoice) (err error) {
-	codec, acked := s.codec, false
+func decodeEntity[S any](e *netclient.Entity[S], codec wire.Codec[S], record protocol.Record, owned []protocol.Owned, predicted ackChoice) (err error) {
+	acked := false
 	state, life, teleports := record.Fields()
 	*e = netclient.Entity[S]{ID: netclient.ID(record.ID), Life: life, Teleports: teleports}
 	for _, o := range owned {
@@ -70,8 +75,8 @@ func (s *Stream[S]) decode(e *netclient.Entity[S], record protocol.Record, owned
 		if !acked || predicted&(1<<o.Channel) != 0 {
 			e.Ack, e.Received, acked = o.Ack, o.Received, true
 		}
-		if len(o.Exact) > 0 && s.rounder != nil {
-			codec, state = s.rounder.Exact(), o.Exact
+		if len(o.Exact) > 0 {
+			codec, state = codecFor(codec, true), o.Exact
 		}
 	}
 	e.State, err = codec.Decode(state)

@@ -55,6 +55,7 @@ type world[S any] struct {
 	entities []netclient.Entity[S]
 	ids      []netclient.ID
 	records  []protocol.Record
+	plain    []protocol.Record // unrounded; made for the first peer that needs them
 }
 
 // update makes an Update. choose adds the indexes of the entities that a peer sees; nil means all.
@@ -66,7 +67,8 @@ func (s *Stream[S]) update(entities []netclient.Entity[S], choose func([]int, *w
 	var chosen []int
 	snapshot := func(p *Peer) *protocol.Snapshot {
 		s.keepLog(p)
-		snapshot := &protocol.Snapshot{Records: w.records}
+		records := s.recordsFor(p, w)
+		snapshot := &protocol.Snapshot{Records: records}
 		snapshot.Owned, chosen = s.owned(chosen[:0], w, p)
 		if choose != nil {
 			chosen = choose(chosen, w, p)
@@ -74,12 +76,27 @@ func (s *Stream[S]) update(entities []netclient.Entity[S], choose func([]int, *w
 			chosen = slices.Compact(chosen)
 			snapshot.Records = make([]protocol.Record, len(chosen))
 			for i, index := range chosen {
-				snapshot.Records[i] = w.records[index]
+				snapshot.Records[i] = records[index]
 			}
 		}
 		return snapshot
 	}
 	return Update{channel: s.channel, err: err, snapshot: snapshot}
+}
+
+func (s *Stream[S]) roundsFor(p *Peer) bool { return s.rounder != nil && !p.conn.plain }
+
+func (s *Stream[S]) recordsFor(p *Peer, w *world[S]) []protocol.Record {
+	if s.rounder == nil || s.roundsFor(p) {
+		return w.records
+	}
+	if w.plain == nil {
+		for _, e := range w.entities {
+			state, _ := s.rounder.Exact().Append(nil, e.State) // it has passed the same checks, rounded
+			w.plain = append(w.plain, protocol.Record{ID: uint64(e.ID), Data: protocol.EndRecord(state, e.Life, e.Teleports)})
+		}
+	}
+	return w.plain
 }
 
 // owned lists what a peer steers in this stream, and adds to chosen those of them that exist.
@@ -90,7 +107,7 @@ func (s *Stream[S]) owned(chosen []int, w *world[S], p *Peer) (owned []protocol.
 		}
 		o.Ack, o.Received = p.inputs[o.Channel].acks()
 		if i, found := slices.BinarySearch(w.ids, netclient.ID(o.ID)); found && !slices.Contains(chosen, i) {
-			if chosen = append(chosen, i); s.rounder != nil {
+			if chosen = append(chosen, i); s.roundsFor(p) {
 				room := make([]byte, 0, 2*len(w.records[i].Data))
 				o.Exact, _ = s.rounder.Exact().Append(room, w.entities[i].State) // it has passed the same checks, rounded
 			}
@@ -104,7 +121,7 @@ func (s *Stream[S]) owned(chosen []int, w *world[S], p *Peer) (owned []protocol.
 func (s *Stream[S]) encode(entities []netclient.Entity[S]) (*world[S], error) {
 	entities = slices.Clone(entities)
 	slices.SortStableFunc(entities, func(a, b netclient.Entity[S]) int { return cmp.Compare(a.ID, b.ID) })
-	w := &world[S]{entities[:0], make([]netclient.ID, 0, len(entities)), make([]protocol.Record, 0, len(entities))}
+	w := &world[S]{entities: entities[:0], ids: make([]netclient.ID, 0, len(entities)), records: make([]protocol.Record, 0, len(entities))}
 	var data []byte
 	var errs []error
 	for _, e := range entities {

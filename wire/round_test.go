@@ -39,6 +39,7 @@ func TestGoldenBytesAndLayoutOfARoundedType(t *testing.T) {
 	v := kart{Pos: Vec{100.03, -2}, Fuel: 0.26, HP: -3, Name: "Zoë", Note: 7}
 	testkit.Equal(t, "bytes", hex.EncodeToString(encode(t, v)), "8019"+"3f"+"06"+"05"+"08"+"b4bd9bbc15")
 	testkit.Equal(t, "layout", codec[kart](t).Layout(), "{Pos:{X:f64~1/16,Y:f64~1/16},Fuel:f32~1/10,HP:i16,Name:str8}")
+	testkit.Equal(t, "layout without the tags", codec[kart](t).(rounder[kart]).Exact().Layout(), "{Pos:{X:f64,Y:f64},Fuel:f32,HP:i16,Name:str8}")
 	testkit.Equal(t, "decoded", trip(t, codec[kart](t), v), kart{Pos: Vec{100, -2}, Fuel: 0.3, HP: -3, Name: "Zoë"})
 }
 

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"unsafe"
 )
 
@@ -63,7 +64,14 @@ func (c structCodec[T]) Decode(data []byte) (T, error) {
 	return v, nil
 }
 
-func (c structCodec[T]) Layout() string { return c.root.layout }
+func (c structCodec[T]) Layout() string {
+	if c.encoding == fixed {
+		return stepInLayout.ReplaceAllString(c.root.layout, "")
+	}
+	return c.root.layout
+}
+
+var stepInLayout = regexp.MustCompile(`~\d+/\d+`)
 
 // A roundingCodec is the codec of a type with a round tag. Package online looks for its two
 // extra methods.

@@ -10,7 +10,7 @@ import (
 )
 
 // These methods take a pointer to a value of the node's own type. With reflect.Value in its place,
-// a snapshot takes three times as long to decode, and allocates for each entity.
+// a snapshot takes over twice as long to decode, and allocates for each entity.
 
 func (n *node) append(dst []byte, p unsafe.Pointer, e encoding) (_ []byte, err error) {
 	switch {
