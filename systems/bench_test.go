@@ -147,6 +147,7 @@ func BenchmarkLocalFrame(b *testing.B) {
 		for id := range netclient.ID(n) {
 			c.stream.SetLocal(id, true)
 		}
+		c.frame() // empties the rings
 		return c.frame
 	})
 }

@@ -33,6 +33,7 @@ type cursor[S any] struct {
 	id       ID
 	life     uint8
 	ended    bool
+	news     bool          // the ring has changed since the last frame
 	seen     time.Duration // a server time within the life
 	appended time.Duration // of the newest sample in the ring
 	revision int           // the queue's version when the ring was last filled afresh

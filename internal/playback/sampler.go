@@ -53,7 +53,6 @@ type sampler[S any] struct {
 type drawing[S any] struct {
 	lag      lag
 	coasting bool
-	news     bool // the ring has changed since the last frame
 
 	drawn        S
 	teleports    uint8
@@ -135,11 +134,11 @@ func (r *Reader[S]) Sample(i int, buffer *components.InterpolationBuffer[S]) (S,
 	switch {
 	case teleports != m.teleports:
 		m.offset = ease.Offset[S]{}
-	case m.extrapolated && (m.news || !extrapolate):
+	case m.extrapolated && (c.news || !extrapolate):
 		m.offset = ease.Start(truth(), m.drawn, s.previousNow, s.halfLife)
 	}
 	m.drawn, m.teleports = m.offset.Apply(s.blend, state, s.now), teleports
-	m.extrapolated, m.news = status == components.Extrapolated, false
+	m.extrapolated, c.news = status == components.Extrapolated, false
 	s.unsettled = s.unsettled || m.extrapolated || m.offset.Active(s.now)
 	return m.drawn, true
 }

@@ -55,7 +55,7 @@ func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(compo
 			q.extendPath(c, k, t, e)
 		}
 		add(components.Sample[S]{Time: t, Teleports: e.teleports, State: e.state})
-		c.appended, c.motion.news, q.served = t, true, max(q.served, t)
+		c.appended, c.news, q.served = t, true, max(q.served, t)
 		return true
 	}
 	if q.config.Sparse { // an entity has samples only where it was listed
