@@ -26,22 +26,21 @@ func (s Status) String() string {
 // At returns the state at server time t. Before the oldest sample and from
 // the newest on, it holds. It changes nothing, so asking twice gives the same.
 func (b *InterpolationBuffer[S]) At(t time.Duration, blend func(a, b S, t float64) S) (S, Status) {
-	if b.count == 0 {
+	// Walk back from the newest sample, which the playhead is seldom far from.
+	oldest := uint(b.oldest)
+	end := oldest + uint(b.count)
+	next := end
+	for next > oldest && b.times[(next-1)%Capacity] > t {
+		next--
+	}
+	from, to := (next-1)%Capacity, next%Capacity
+	switch {
+	case next == oldest && b.count == 0:
 		var none S
 		return none, Absent
-	}
-	// Walk back from the newest sample, which the playhead is seldom far from.
-	newest, oldest := b.slot(b.Len()-1), b.slot(0)
-	from := newest
-	for b.times[from] > t {
-		if from == oldest {
-			return b.states[from], Held
-		}
-		from = (from - 1) % Capacity
-	}
-	to := (from + 1) % Capacity
-	switch {
-	case from == newest || b.teleports[from] != b.teleports[to]:
+	case next == oldest:
+		return b.states[to], Held
+	case next == end || b.teleports[from] != b.teleports[to]:
 		return b.states[from], Held
 	case t == b.times[from]:
 		return b.states[from], Blended
