@@ -128,3 +128,23 @@ func TestAnEntityThatMissesItsTurnForGoodSettlesWhereItWas(t *testing.T) {
 	r.WantX(1, 100)
 	testkit.Equal(t, "view", r.Stream.View(), netclient.View{Time: 2500 * ms})
 }
+
+func TestEntitiesThatEachHaveTheirOwnStampsAreEvenAndLoseNothing(t *testing.T) {
+	r := rig.New(t, 0, netclient.Config{})
+	r.Stream.SetSparse(true)
+	for at := range rig.Every(rig.Interval, 0, 11*time.Second) {
+		for id := range netclient.ID(20) {
+			own := at + time.Duration(id)*2300*time.Microsecond
+			r.Send(partial(own, lap(id, own)))
+		}
+	}
+	var e evenness
+	for now := range rig.Every(frame60, 0, 10*time.Second) {
+		if r.Frame(now); now > 2*time.Second {
+			body, _ := r.Store.Get(7)
+			e.note(body)
+		}
+	}
+	testkit.Equal(t, "uneven frames", e.uneven, 0)
+	testkit.Equal(t, "dropped", r.Client.Stats().Dropped, 0)
+}

@@ -82,10 +82,17 @@ func (q *Queue[S]) thin() bool {
 		q.dropOldest(1)
 		return true
 	}
-	i := s.leastMissed()
-	q.reviseRings(s[i].time)
+	// A sparse stream keeps seconds of played stamps, and those go first.
+	played := s[:s.upTo(q.playhead.view)]
+	candidates := s
+	if len(played) > len(s)/2 {
+		candidates = played
+	}
+	i := candidates.leastMissed()
+	thinned := s[i].time
+	q.reviseRings(thinned)
 	q.stamps = slices.Delete(s, i, i+1)
-	return true
+	return thinned > q.playhead.view
 }
 
 func (q *Queue[S]) dropOldest(n int) {
