@@ -23,7 +23,8 @@ const longest = time.Minute
 // Config sets up a [Client]. The zero value suits most games.
 type Config struct {
 	// Price is how much lag the game would pay to avoid 1% of hitch, that is,
-	// of time spent frozen or skipped. The default is [Balanced].
+	// of time spent frozen or skipped. With [SetPosition], it is also the price
+	// of 1% of wrong movement. The default is [Balanced].
 	Price time.Duration
 	// MinDelay and MaxDelay bound the delay that any policy may ask for. The
 	// defaults are 0, and 1 s more than MinDelay.
@@ -31,8 +32,8 @@ type Config struct {
 	// Policy replaces the adaptive delay, which is the default.
 	Policy delay.Policy
 
-	// Extrapolation is how long entities keep moving when snapshots run out.
-	// By default they hold at once.
+	// Extrapolation is how long the entities of a stream without a position keep
+	// moving when snapshots run out. By default they hold at once.
 	Extrapolation time.Duration
 	// ReturnHalfLife is how fast a wrong extrapolation is eased out when
 	// snapshots return. The default is 40 ms; a negative value snaps.
@@ -42,7 +43,7 @@ type Config struct {
 	MaxGuess time.Duration
 
 	// SilentWhenIdle is for a server that sends nothing while nothing changes.
-	// A gap of more than two intervals in its times is then not taken for loss:
+	// A gap of more than 2.5 intervals in its times is then not taken for loss:
 	// everything rests until one interval before the next snapshot.
 	SilentWhenIdle bool
 

@@ -3,8 +3,10 @@
 // A [Client] keeps a playhead on the server's clock, as little behind the
 // newest snapshot as the link allows. Each kind of state has a [Stream], into
 // which the game pushes snapshots as they arrive; package systems draws them.
-// [Events] fire when the playhead reaches them, and a [Predictor] moves the
-// local player ahead of the server.
+// With [SetPosition], a stream is drawn on curves and guessed past its newest
+// snapshot, for less lag. [Events] fire when the playhead reaches them. A
+// [Predictor] moves the local player ahead of the server, and a [Group] adds
+// what the player touches.
 //
 // # Concurrency
 //

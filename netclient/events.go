@@ -22,7 +22,8 @@ type Event[E any] struct {
 // Events fires the events of one type on the delayed timeline: once each, in
 // time order across all of a client's Events, on the first frame whose
 // playhead has reached them. One that arrives late fires on the next frame.
-// While no snapshots come, one that has happened waits 300 ms for them.
+// While the picture is a guess, an event waits for a snapshot of its time; if
+// snapshots have stopped, for at most 300 ms.
 //
 // An event is dropped, and counted in [Stats], if the game ran no frame for a
 // second after it fell due, as in a hidden tab: nobody wants half a minute of

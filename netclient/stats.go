@@ -16,7 +16,7 @@ type Stats struct {
 	Pace     float64       // of the server's clock: 1 is normal, 0.5 slow motion and 0 paused
 	Entities int           // at the playhead, in all streams
 
-	// These need a stream whose position the library can read. Distances are in the game's units.
+	// These need [SetPosition]. Distances are in the game's units.
 	Guessed        float64 // the fraction of the recent picture that was drawn past the newest snapshot
 	GuessError     float64 // the mean distance by which recent guesses were wrong
 	CorrectionSize float64 // the distance by which the last correction moved a prediction

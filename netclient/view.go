@@ -3,7 +3,8 @@ package netclient
 import "time"
 
 // View is what a stream drew in one frame. Sent along with an input, it lets
-// the server rewind to the same picture.
+// the server rewind to the same picture. It is not exact for another stream
+// that has a position.
 type View struct {
 	// Time is the server time drawn.
 	Time time.Duration

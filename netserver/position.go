@@ -14,8 +14,8 @@ import (
 // from [netclient.SetPosition], so that a rewind draws the same curves and
 // guesses. Clients that draw straight are still rewound straight.
 //
-// The compensator then keeps frames for 2 s beyond its History, for a picture
-// is made from many snapshots. No older time can be claimed for that.
+// The compensator then keeps frames for 2 s beyond its History, because a
+// picture is made from many snapshots. That does not extend MaxRewind.
 func SetPosition[S any, F ~float32 | ~float64](c *Compensator[S], position func(s *S) (x, y *F)) {
 	c.position, c.redrawing = playback.NewPosition(position), new(redrawing[S])
 }
