@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"testing"
 
+	"github.com/netlerp/netlerp/internal/interop/task"
 	"github.com/netlerp/netlerp/internal/testkit"
-	"github.com/netlerp/netlerp/interop/internal/task"
 	"github.com/netlerp/netlerp/transport"
 )
 

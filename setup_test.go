@@ -1,6 +1,6 @@
 //go:build unix
 
-package scripts_test
+package netlerp_test
 
 import (
 	"os"
@@ -26,7 +26,7 @@ func makeTest(t *testing.T, system string) (string, error) {
 		testkit.Must(t, os.Symlink(path, filepath.Join(bin, name)))
 	}
 	cmd := exec.Command(filepath.Join(bin, "make"), "test")
-	cmd.Dir, cmd.Env = "..", []string{"PATH=" + bin}
+	cmd.Env = []string{"PATH=" + bin}
 	output, err := cmd.CombinedOutput()
 	return string(output), err
 }

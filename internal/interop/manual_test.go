@@ -30,7 +30,7 @@ func readFile(t *testing.T, path string) string {
 func snippet(t *testing.T, heading, language string) string {
 	t.Helper()
 	block := regexp.MustCompile("(?s)# " + heading + "\n.*?```" + language + "\n(.*?)```")
-	match := block.FindStringSubmatch(readFile(t, "../docs/deployment.md"))
+	match := block.FindStringSubmatch(readFile(t, "../../docs/deployment.md"))
 	if match == nil {
 		t.Fatalf("the manual has no %s block under %q", language, heading)
 	}
