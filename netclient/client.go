@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/netlerp/netlerp/internal/motion"
+	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/netclient/delay"
 )
@@ -24,6 +26,9 @@ type Client struct {
 	events   schedule
 	counts   Stats // the figures that the timeline does not keep
 
+	guess    motion.Guess // of every stream that has a position
+	straight bool         // the game has switched positions off
+
 	previous  time.Duration // the stamp that was newest before the newest
 	newestAt  time.Duration // when the newest came
 	heardAt   time.Duration // when any snapshot last came
@@ -40,6 +45,9 @@ type stream interface {
 	forgetHeld()
 	rest(since, until time.Duration)
 	entities() int
+	slow() bool
+	span() playback.Span
+	followPositions()
 }
 
 // New returns a client, or an error that names what is wrong with the config.

@@ -15,10 +15,12 @@ type adviser interface {
 	needsSnapshots() bool
 	// advise returns false if the stream has no position.
 	advise(link motion.Link) (playback.Advice, bool)
+	setGuess(g motion.Guess, interval time.Duration)
 }
 
 // steer lets the streams that have a position choose the next frame's delay.
-// The one that wants the most has its way. It needs the lock.
+// The one that wants the most has its way. The least predictable chooses how all
+// of them guess, so that the [View] of one holds for the rest. It needs the lock.
 func (c *Client) steer() {
 	if !c.frame.playing {
 		return
@@ -32,7 +34,7 @@ func (c *Client) steer() {
 		link.MaxGuess = 0
 	}
 	var override timeline.Override
-	var guessed, distance float64
+	var guessed, distance, worstCost float64
 	var guesses int
 	for _, s := range c.streams {
 		advice, ok := s.advise(link)
@@ -40,9 +42,14 @@ func (c *Client) steer() {
 			continue
 		}
 		if override.Overrun = link.MaxGuess; advice.Graded {
-			override.On, override.Delay = true, max(override.Delay, advice.Delay)
+			if override.On, override.Delay = true, max(override.Delay, advice.Plan.Delay); advice.Plan.Cost >= worstCost {
+				c.guess, worstCost = advice.Plan.Guess, advice.Plan.Cost
+			}
 		}
 		guessed, guesses, distance = max(guessed, advice.Guessed), guesses+advice.Guesses, distance+advice.GuessError*float64(advice.Guesses)
+	}
+	for _, s := range c.streams {
+		s.setGuess(c.guess, link.Interval)
 	}
 	if outlook.Still {
 		override.Overrun = 0
@@ -62,6 +69,12 @@ func (s *Stream[S]) advise(link motion.Link) (playback.Advice, bool) {
 		return playback.Advice{}, false
 	}
 	return s.queue.Advise(link, s.client.timeline.Newest()), true
+}
+
+func (s *Stream[S]) setGuess(g motion.Guess, interval time.Duration) {
+	if s.picture.active() {
+		s.queue.SetGuess(g, interval)
+	}
 }
 
 // overrun is how far past its newest snapshot the stream may be drawn.

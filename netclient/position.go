@@ -7,11 +7,11 @@ import (
 // picture is how a stream is drawn. It changes under the client's lock, on the game's goroutine.
 type picture[S any] struct {
 	position *playback.Position[S] // nil if the game has given none
-	off      bool
-	blends   bool // the stream has a blend function
+	inUse    *playback.Position[S] // also nil while the client has them switched off
+	blends   bool                  // the stream has a blend function
 }
 
-func (p *picture[S]) active() bool { return p.position != nil && !p.off }
+func (p *picture[S]) active() bool { return p.inUse != nil }
 
 // SetPosition tells a stream where its state keeps a position:
 //
@@ -30,26 +30,32 @@ func (p *picture[S]) active() bool { return p.position != nil && !p.off }
 // A client has one playhead, so it guesses only while each of its streams that
 // blends has a position.
 func SetPosition[S any, F ~float32 | ~float64](s *Stream[S], position func(s *S) (x, y *F)) {
-	s.changePicture(func(p *picture[S]) { p.position = playback.NewPosition(position) })
-}
-
-// UsePosition switches off, or on again, what [SetPosition] began, so that a
-// player can compare. A rewinding server learns of it from the [View]. Call it
-// on the game's goroutine.
-func (s *Stream[S]) UsePosition(on bool) {
-	s.changePicture(func(p *picture[S]) { p.off = !on })
-}
-
-func (s *Stream[S]) changePicture(change func(*picture[S])) {
 	s.client.lock()
 	defer s.client.mu.Unlock()
-	p := &s.picture
-	before := *p
-	switch change(p); {
-	case *p == before:
-	case p.active():
-		s.queue.SetPosition(p.position)
-	case before.active():
-		s.queue.SetPosition(nil)
+	s.picture.position = playback.NewPosition(position)
+	s.followPositions()
+}
+
+// UsePositions switches off, or on again, what [SetPosition] began on each of
+// the client's streams, so that a player can compare. A rewinding server learns
+// of it from the [View]. Call it on the game's goroutine.
+func (c *Client) UsePositions(on bool) {
+	c.lock()
+	defer c.mu.Unlock()
+	c.straight = !on
+	for _, s := range c.streams {
+		s.followPositions()
+	}
+}
+
+// followPositions gives the queue the position that is to be used, if that has changed.
+func (s *Stream[S]) followPositions() {
+	wanted := s.picture.position
+	if s.client.straight {
+		wanted = nil
+	}
+	if wanted != s.picture.inUse {
+		s.picture.inUse = wanted
+		s.queue.SetPosition(wanted)
 	}
 }

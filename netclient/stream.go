@@ -46,12 +46,6 @@ func (s *Stream[S]) Client() *Client { return s.client }
 // and what it returns is not part of the API.
 func (s *Stream[S]) Playback() *playback.Queue[S] { return s.queue }
 
-// View returns what the last frame drew of this stream, or zero if nothing.
-func (s *Stream[S]) View() View {
-	span := s.queue.Span()
-	return View{Time: span.Time, From: span.From, To: span.To, Detail: span.Detail}
-}
-
 // Latest returns an entity as the newest snapshot has it, local or not, with no
 // delay and no smoothing, and that snapshot's time.
 func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) { return s.latest(id) }

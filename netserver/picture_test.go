@@ -90,7 +90,7 @@ func (d duel) play(t testkit.T, judge func(drawn map[netclient.ID]rig.Body, rewi
 		r.Deliver(arrival, s)
 	}
 	for now := range rig.Every(7*ms, 0, length) {
-		r.Stream.UsePosition(!d.toggle || now/time.Second != 2)
+		r.Client.UsePositions(!d.toggle || now/time.Second != 2)
 		r.Frame(now)
 		drawn, claim := maps.Collect(r.Store.All()), r.Stream.View()
 		if d.timeOnly {
@@ -112,21 +112,24 @@ type outcome struct {
 	overclaimed   int // wrong, and yet called exact
 }
 
+func (o *outcome) count(verdict netserver.Verdict, same bool) {
+	if o.frames++; !same {
+		o.wrong++
+	}
+	if verdict == netserver.Exact {
+		if o.exact++; !same {
+			o.overclaimed++
+		}
+	}
+}
+
 func (d duel) judge(t testkit.T) (o outcome) {
 	d.play(t, func(drawn map[netclient.ID]rig.Body, rewind netserver.Rewind[rig.Body]) {
 		rewound := map[netclient.ID]rig.Body{}
 		for e := range rewind.All() {
 			rewound[e.ID] = e.State
 		}
-		same := maps.EqualFunc(drawn, rewound, func(a, b rig.Body) bool { return math.Hypot(a.X-b.X, a.Y-b.Y) <= 1e-9 })
-		if o.frames++; !same {
-			o.wrong++
-		}
-		if rewind.Verdict == netserver.Exact {
-			if o.exact++; !same {
-				o.overclaimed++
-			}
-		}
+		o.count(rewind.Verdict, maps.EqualFunc(drawn, rewound, func(a, b rig.Body) bool { return math.Hypot(a.X-b.X, a.Y-b.Y) <= 1e-9 }))
 	})
 	if o.frames < 400 {
 		t.Fatalf("only %d frames were judged", o.frames)

@@ -45,7 +45,7 @@ type step struct {
 
 // replay readies a rewind to draw what a claim's detail tells of, and lowers its verdict if it cannot.
 func (c *Compensator[S]) replay(r *Rewind[S], claim netclient.View, sent *SentLog[S]) {
-	if claim.Detail == (motion.Detail{}) {
+	if claim.Detail == (motion.Detail{}) || c.position == nil && motion.Borrowed(&claim.Detail) {
 		return
 	}
 	r.Verdict = Approximate

@@ -156,12 +156,12 @@ func TestAPositionIsSwitchedOffAndOnInPlay(t *testing.T) {
 	}
 	g.Serve(12*time.Second, course(orbit).world)
 	g.until(5*time.Second, forwards)
-	g.Stream.UsePosition(false)
+	g.Client.UsePositions(false)
 	g.until(8*time.Second, forwards)
 	g.wantBehind()
 	testkit.Equal(t, "the detail", g.Stream.View().Detail, netclient.View{}.Detail)
 	testkit.Equal(t, "Guessed", g.Client.Stats().Guessed, 0)
-	g.Stream.UsePosition(true)
+	g.Client.UsePositions(true)
 	g.until(11*time.Second, forwards)
 	g.wantPresent()
 }

@@ -5,7 +5,7 @@ import "time"
 // Detail is a [Log] as a client sends it. All zero is no log.
 //
 //	byte 0      the number of entries ever added, modulo 30
-//	byte 1      how many entries are sent; plus 128 if they are not complete
+//	byte 1      how many entries are sent; plus 128 if they are not complete, and 64 if [Borrowed]
 //	bytes 2, 3  the earlier model, and the later
 //	bytes 4, 5  the first stamp of the later model, if they differ
 //	bytes 6-95  a ring of 30 entries, each its stamp and its view time
@@ -17,6 +17,7 @@ type Detail = [detailHeader + 3*LogEntries]byte
 const (
 	detailHeader = 6
 	incomplete   = 128
+	borrowed     = 64
 
 	timeBits = 12
 	timeMask = 1<<timeBits - 1
@@ -63,7 +64,7 @@ func (l *Log) Encode(view time.Duration) (d Detail) {
 // Decode reads the log of a view time, or returns false if no client could
 // have written it. Its stamps are rounded down to ticks.
 func Decode(d *Detail, view time.Duration) (l Log, ok bool) {
-	l = Log{count: int(d[1] % incomplete), earlier: Model(d[2]), model: Model(d[3])}
+	l = Log{count: int(d[1] % borrowed), earlier: Model(d[2]), model: Model(d[3])}
 	if d[0] >= LogEntries || l.count > LogEntries {
 		return Log{}, false
 	}
@@ -83,3 +84,23 @@ func Decode(d *Detail, view time.Duration) (l Log, ok bool) {
 	}
 	return l, true
 }
+
+// Extend makes one stream's detail true of another stream too. A stream that has
+// none borrows the other's. If each has one, and they would not draw alike, it becomes incomplete.
+func Extend(d *Detail, other Detail, view time.Duration) {
+	switch {
+	case other == Detail{} || other == *d:
+	case *d == Detail{}:
+		*d = other
+		d[1] |= borrowed
+	default:
+		a, _ := Decode(d, view)
+		b, _ := Decode(&other, view)
+		if !a.drawsLike(&b, view) {
+			d[1] |= incomplete
+		}
+	}
+}
+
+// Borrowed reports whether a detail tells only of other streams, and its own was drawn straight.
+func Borrowed(d *Detail) bool { return d[1]&borrowed != 0 }

@@ -138,11 +138,11 @@ type rates [len(leads)]float64
 
 // rates prices a model's errors. Being off the path is twice as bad as being
 // late on it, and each 1% of movement that is visibly wrong costs the price.
-func (g *grades) rates(model int, interval, price time.Duration) (r rates) {
+func (g *grades) rates(guess Guess, interval, price time.Duration) (r rates) {
 	var lead, off, jolt, rate float64 // of the lead before
 	for k := range leads {
 		if t := &g.byLead[k]; t.movement > enoughMovement {
-			nextLead, nextOff, nextJolt := float64(leads[k])*seconds(interval), t.off[model]/t.movement, t.jolt[model]/t.movement
+			nextLead, nextOff, nextJolt := float64(leads[k])*seconds(interval), t.off[guess]/t.movement, t.jolt[guess]/t.movement
 			rate = off + nextOff + joltFactor*100*seconds(price)*max(0, nextJolt-jolt)/(nextLead-lead)
 			lead, off, jolt = nextLead, nextOff, nextJolt
 		}

@@ -59,13 +59,13 @@ func (gr *Grader) MostPredictable(m Model) (slot int) {
 }
 
 // rates returns those of the stream, or false if nothing has been graded enough.
-func (gr *Grader) rates(model int, interval, price time.Duration) (r rates, ok bool) {
+func (gr *Grader) rates(guess Guess, interval, price time.Duration) (r rates, ok bool) {
 	var sum, worst rates
 	n := 0.0
 	for i := range gr.slots {
 		if g := &gr.slots[i]; g.believed() {
 			n++
-			for k, rate := range g.rates(model, interval, price) {
+			for k, rate := range g.rates(guess, interval, price) {
 				sum[k], worst[k] = sum[k]+rate, max(worst[k], rate)
 			}
 		}

@@ -16,8 +16,10 @@ func MaxGuess(setting time.Duration) time.Duration {
 	return max(setting, 0)
 }
 
-// Model is one way to guess and to take a wrong guess back: an estimator, a
-// damping and a longest fade. Every value is valid.
+// Guess is one way to guess: an estimator and a damping.
+type Guess uint8
+
+// Model is a [Guess], and the longest fade that takes a wrong one back. Every value is valid.
 type Model uint8
 
 // estimator finds the velocity and acceleration at the newest sample.

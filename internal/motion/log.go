@@ -7,6 +7,8 @@ const (
 	TickLength = 2 * time.Millisecond
 	// LogEntries holds a guess's history, the snapshots that come during a fade, and a burst.
 	LogEntries = 30
+	// fadeSnapshots is how many snapshots a fade may last, for a log to hold them all.
+	fadeSnapshots = 16
 )
 
 // Tick rounds a time down to a whole number of ticks.
@@ -87,6 +89,15 @@ func (l *Log) Doubt(at time.Duration) {
 	}
 }
 
+// SetGuess is SetModel with the longest fade that the log has room for, given the time between snapshots.
+func (l *Log) SetGuess(g Guess, interval time.Duration) {
+	fade, spacing := len(fades)-1, min(interval, l.spacing())
+	for fade > 0 && fades[fade] > fadeSnapshots*spacing {
+		fade--
+	}
+	l.SetModel(Model(fade*guessModels) + Model(g)) //nolint:gosec // there are 256 models
+}
+
 // SetModel chooses the model of the snapshots to come. It does nothing while
 // the last change can still be seen, since a log has room for two models.
 func (l *Log) SetModel(m Model) {
@@ -151,4 +162,18 @@ func (l *Log) Complete(view time.Duration) bool {
 		}
 	}
 	return behind >= history
+}
+
+// drawsLike reports whether the log can stand in for another at a view time.
+func (l *Log) drawsLike(other *Log, view time.Duration) bool {
+	faded := l.Faded(view)
+	if l.count != other.count || faded != other.Faded(view) || !other.Complete(view) {
+		return false
+	}
+	for i, e := range l.Entries() {
+		if o := other.entries[i]; e.Stamp != o.Stamp || i >= faded && e.At != o.At || l.Model(e.Stamp) != other.Model(e.Stamp) {
+			return false
+		}
+	}
+	return true
 }

@@ -12,8 +12,6 @@ const (
 	// planEvery is how often the delay is chosen, and reviewEvery the model.
 	planEvery   = 100 * time.Millisecond
 	reviewEvery = 500 * time.Millisecond
-	// fadeSnapshots is how many snapshots a fade may last, for a [Log] to hold them all.
-	fadeSnapshots = 16
 
 	// Trouble on a link clusters, so each age counts in a short memory and in a
 	// long one, in seconds. The weights add up to less than one, for slowing down
@@ -43,6 +41,13 @@ type Link struct {
 	Still    bool // the server is paused, so Age says nothing of the link
 }
 
+// Plan is how a stream is best drawn.
+type Plan struct {
+	Delay time.Duration
+	Guess Guess
+	Cost  float64 // in seconds of lag; the less predictable the stream, the more
+}
+
 // Planner chooses how far back a stream is drawn, and by which model. A delay
 // costs its own length in lag. In the frames whose newest snapshot is older than
 // the delay, it also costs what the grader says of guessing by the difference.
@@ -54,9 +59,8 @@ type Planner struct {
 	planned, reviewed time.Duration
 	older             [ageBins]float64 // the share of frames whose age is in each bin or beyond
 
-	guess int // the estimator and damping
-	rates rates
-	delay time.Duration
+	plan  Plan
+	rates rates // of its guess
 	known bool
 }
 
@@ -78,34 +82,25 @@ func (a *ages) fade(keep float64) {
 	a.total *= keep
 }
 
-// Model returns the model that has been guessing best, with the longest fade that a log has room for.
-func (p *Planner) Model(log *Log, interval time.Duration) Model {
-	fade, spacing := len(fades)-1, min(interval, log.spacing())
-	for fade > 0 && fades[fade] > fadeSnapshots*spacing {
-		fade--
-	}
-	return Model(fade*guessModels + p.guess) //nolint:gosec // there are 256 models
-}
-
-// Plan takes a frame, and returns the delay to aim for, or false until guesses have been graded.
-func (p *Planner) Plan(l Link) (delay time.Duration, ok bool) {
+// Plan takes a frame, and returns what to aim for, or false until guesses have been graded.
+func (p *Planner) Plan(l Link) (plan Plan, ok bool) {
 	if l.Still {
-		return p.delay, p.known
+		return p.plan, p.known
 	}
 	p.short.add(l.Age)
 	p.long.add(l.Age)
 	if l.Now-p.planned >= planEvery && l.Interval > 0 {
 		p.summarize(seconds(min(l.Now-p.planned, 2*planEvery)), l.Price)
 		p.planned = l.Now
-		if p.rates, p.known = p.Grader.rates(p.guess, l.Interval, l.Price); p.known {
+		if p.rates, p.known = p.Grader.rates(p.plan.Guess, l.Interval, l.Price); p.known {
 			p.choose(l)
 		}
 	}
 	// While a costly guess runs on, slowing down shortens it for nothing.
-	if l.Lead > brakeLead && p.rates[leadIndex(l.Lead, l.Interval)] > brakeRate {
-		return max(p.delay, l.Age), p.known
+	if plan = p.plan; l.Lead > brakeLead && p.rates[leadIndex(l.Lead, l.Interval)] > brakeRate {
+		plan.Delay = max(plan.Delay, l.Age)
 	}
-	return p.delay, p.known
+	return plan, p.known
 }
 
 func leadIndex(lead, interval time.Duration) (k int) {
@@ -128,15 +123,15 @@ func (p *Planner) summarize(elapsed float64, price time.Duration) {
 }
 
 func (p *Planner) choose(l Link) {
-	delay, cost := p.cheapest(p.rates, l)
-	if p.delay = delay; l.Now-p.reviewed < reviewEvery {
+	if p.plan.Delay, p.plan.Cost = p.cheapest(p.rates, l); l.Now-p.reviewed < reviewEvery {
 		return
 	}
-	p.reviewed, cost = l.Now, cost*(1-switchGain)
-	for guess := range guessModels {
+	p.reviewed = l.Now
+	toBeat := p.plan.Cost * (1 - switchGain)
+	for guess := range Guess(guessModels) {
 		rates, _ := p.Grader.rates(guess, l.Interval, l.Price)
-		if delay, c := p.cheapest(rates, l); c < cost {
-			p.guess, p.rates, p.delay, cost = guess, rates, delay, c
+		if delay, cost := p.cheapest(rates, l); cost < toBeat {
+			p.plan, p.rates, toBeat = Plan{delay, guess, cost}, rates, cost
 		}
 	}
 }

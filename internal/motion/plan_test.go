@@ -13,16 +13,17 @@ import (
 func planned(position func(seconds float64) motion.Vec, stall, price time.Duration) (time.Duration, bool) {
 	var planner motion.Planner
 	planner.Grader.Assign(0)
-	var newest, delay time.Duration
+	var newest time.Duration
+	var plan motion.Plan
 	var ok bool
 	for now := time.Duration(0); now < 23*time.Second; now += 5 * ms {
 		for newest+interval <= now && now%(4*time.Second) >= stall {
 			newest += interval
 			planner.Grader.Observe(0, motion.Sample{Time: newest, Position: position(newest.Seconds())}, interval)
 		}
-		delay, ok = planner.Plan(motion.Link{Now: now, Age: now - newest, Interval: interval, Price: price, MaxGuess: time.Second})
+		plan, ok = planner.Plan(motion.Link{Now: now, Age: now - newest, Interval: interval, Price: price, MaxGuess: time.Second})
 	}
-	return delay, ok
+	return plan.Delay, ok
 }
 
 func TestTheDelayDependsOnTheMotionTheLinkAndThePrice(t *testing.T) {

@@ -46,8 +46,8 @@ type tally struct {
 
 // Advice is what a stream with a position asks of the client's playhead, and how its guesses have fared.
 type Advice struct {
-	Delay  time.Duration
-	Graded bool // Delay is known
+	Plan   motion.Plan
+	Graded bool // Plan is known
 
 	Guessed    float64 // the share of recent frames
 	Guesses    int     // that recent snapshots have replaced
@@ -71,12 +71,11 @@ func (q *Queue[S]) Advise(link motion.Link, latest time.Duration) (a Advice) {
 	}
 	link.Interval, link.Lead = interval, q.playhead.view-newest
 	if link.MaxGuess > 0 {
-		a.Delay, a.Graded = g.planner.Plan(link)
+		a.Plan, a.Graded = g.planner.Plan(link)
 	}
 	// A stream that falls silent while the others go on has nothing more to say.
 	still := link.Still || latest-newest > q.playhead.gaps.usual+maxOverdue
 	q.picture.rest.follow(link.Now, still && q.config.MaxGuess > 0 && link.Lead >= 0)
-	q.picture.log.SetModel(g.planner.Model(&q.picture.log, interval))
 
 	if link.Now-g.since > statsWindow {
 		g.recent, g.earlier, g.since = tally{}, g.recent, link.Now
@@ -88,6 +87,13 @@ func (q *Queue[S]) Advise(link motion.Link, latest time.Duration) (a Advice) {
 	a.Guesses = g.recent.guesses + g.earlier.guesses
 	a.GuessError = (g.recent.distance + g.earlier.distance) / float64(max(a.Guesses, 1))
 	return a
+}
+
+// SetGuess chooses how the snapshots to come are guessed from. interval is the client's, as in [Queue.Advise].
+func (q *Queue[S]) SetGuess(g motion.Guess, interval time.Duration) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.picture.log.SetGuess(g, interval+q.playhead.gaps.usual)
 }
 
 // note takes how far new samples have moved an entity.

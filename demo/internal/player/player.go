@@ -84,7 +84,7 @@ func (p *Player) ID() netclient.ID {
 // Step plays one tick of the player's own ship, ahead of the server, and
 // reports whether it fired. Call [Player.Send] after a frame's steps.
 func (p *Player) Step(input arena.Input) (ship arena.Ship, fired bool) {
-	p.ships.UsePosition(p.Guessing && !p.TimeOnly)
+	p.Timeline.UsePositions(p.Guessing && !p.TimeOnly)
 	id := p.ID()
 	if id == 0 {
 		p.Own.Release()
