@@ -45,7 +45,8 @@ func (r *Rewind[S]) redraw(e *netclient.Entity[S]) S {
 	for _, s := range d.samples[max(first, end-components.Capacity):end] {
 		d.buffer.Insert(s)
 	}
-	segment := d.path.Segment(r.Time)
+	var segment motion.Segment
+	d.path.Cut(&segment, r.Time)
 	c.position.Draw(&d.state, &segment, &d.buffer, r.Time, c.blend)
 	return d.state
 }

@@ -14,6 +14,8 @@ type circling struct {
 	*crowd
 	places [64]vec // once round
 	turn   int
+
+	rendering time.Duration // spent in Render, by frames
 }
 
 // newCircling returns one that is drawn by guesses, with wrong ones still fading, or else on curves.
@@ -48,7 +50,9 @@ func (c *circling) frames() {
 	for _, wait := range [...]time.Duration{benchInterval / 4, benchInterval / 2} {
 		c.clock.Elapsed += wait
 		c.sys.Network()
+		start := time.Now()
 		c.sys.Render()
+		c.rendering += time.Since(start)
 	}
 }
 
@@ -59,15 +63,23 @@ func circles(b *testing.B, op func(*circling)) {
 			sizes(b, func(b *testing.B, n int) func() {
 				b.Helper()
 				c := newCircling(b, n, name == "guesses")
+				c.rendering = 0
+				b.Cleanup(func() {
+					if c.rendering > 0 {
+						b.ReportMetric(float64(c.rendering)/float64(2*b.N*n), "render-ns/entity")
+					}
+				})
 				return func() { op(c) }
 			})
 		})
 	}
 }
 
+// BenchmarkPositionRender is a frame with no new snapshot, as BenchmarkRender is.
 func BenchmarkPositionRender(b *testing.B) { circles(b, func(c *circling) { c.render() }) }
 
 // BenchmarkPositionSnapshot is all the work of one snapshot: Push, grading, and two frames.
+// It also reports the mean of their Renders, which fit whatever curve or guess the view has reached.
 func BenchmarkPositionSnapshot(b *testing.B) { circles(b, (*circling).frames) }
 
 func TestCurvesAndGuessesAllocateNothing(t *testing.T) {

@@ -70,15 +70,15 @@ func (c *corrections) keepBetween(since, t time.Duration) {
 	c.count = len(kept)
 }
 
-// sum adds up those that started from since on, for times from t up to until at most.
-func (c *corrections) sum(since, t, until time.Duration) line {
-	l := line{from: t, until: until}
-	for _, one := range c.list[:c.count] {
-		if one.start >= since && one.end > t {
-			l.offset, l.rate, l.until = l.offset.add(one.rate.scale(seconds(one.end-t))), l.rate.sub(one.rate), min(l.until, one.end)
+// sum makes a line the total of those that started from since on, and ends it where the first of them ends.
+func (c *corrections) sum(l *line, since time.Duration) {
+	var offset, rate Vec
+	for i := range c.list[:c.count] {
+		if one := &c.list[i]; one.start >= since && one.end > l.from {
+			offset, rate, l.until = offset.add(one.rate.scale(seconds(one.end-l.from))), rate.sub(one.rate), min(l.until, one.end)
 		}
 	}
-	return l
+	l.offset, l.rate = offset, rate
 }
 
 // line is an offset that changes evenly between two times.

@@ -86,15 +86,15 @@ func (p *Path) Rest(at time.Duration) {
 	}
 }
 
-// Segment returns what is drawn from server time t on. The path must not be empty.
-func (p *Path) Segment(t time.Duration) Segment {
+// Cut makes segment what is drawn from server time t on. The path must not be empty.
+func (p *Path) Cut(segment *Segment, t time.Duration) {
 	p.findPiece(t)
-	segment := Segment{piece: p.piece}
-	segment.line = p.corrections.sum(p.began, t, p.ends)
+	segment.line.from, segment.line.until = t, p.ends
+	p.corrections.sum(&segment.line, p.began)
+	segment.piece, segment.crossFade = p.piece, crossFade{}
 	if r := &p.revision; r.shown && t < r.crossed {
 		segment.crossFade = crossFade{r.base - r.gap, r.base, r.at, r.crossed}
 	}
-	return segment
 }
 
 // findPiece makes p.piece the one for time t.

@@ -12,7 +12,8 @@ import (
 )
 
 func at(p *motion.Path, t time.Duration) motion.Vec {
-	segment := p.Segment(t)
+	var segment motion.Segment
+	p.Cut(&segment, t)
 	return segment.At(t)
 }
 

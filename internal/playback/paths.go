@@ -91,7 +91,7 @@ func (r *Reader[S]) samplePath(i int, buffer *components.InterpolationBuffer[S])
 			state, status := buffer.At(view, s.blend)
 			return state, status != components.Absent
 		}
-		*segment = path.Segment(view)
+		path.Cut(segment, view)
 	}
 	remote := s.position.Draw(&s.state, segment, buffer, view, s.blend)
 	if remote && s.rest > 0 {

@@ -117,7 +117,8 @@ func (q *Queue[S]) Delayed(id ID) (state S, ok bool) {
 	if r := q.picture.reader; r != nil && q.config.Position != nil {
 		if drawn := r.find(id); drawn != nil && drawn.path != nil && !drawn.path.Empty() && drawn.life == c.life {
 			view := q.playhead.view - drawn.motion.lag.behind
-			segment := drawn.path.Segment(view)
+			var segment motion.Segment
+			drawn.path.Cut(&segment, view)
 			ok = q.config.Position.Draw(&r.sampler.state, &segment, &buffer, view, Blender(q.config.Blend))
 			return r.sampler.state, ok
 		}
