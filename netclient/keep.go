@@ -15,9 +15,9 @@ func (s *Stream[S]) check(snapshot Snapshot[S]) error {
 func (s *Stream[S]) keep(snapshot Snapshot[S]) (added bool, err error) {
 	c, p := s.client, &s.scratch
 	p.Time, p.Partial, p.Previous = snapshot.Time, snapshot.Partial, c.stampBefore(snapshot.Time)
-	p.Records, p.Removed = slices.Grow(p.Records[:0], len(snapshot.Entities)), snapshot.Removed
-	for _, e := range snapshot.Entities {
-		p.Records = append(p.Records, playback.Record[S](e))
+	p.Records, p.Removed = slices.Grow(p.Records[:0], len(snapshot.Entities))[:len(snapshot.Entities)], snapshot.Removed
+	for i := range p.Records {
+		p.Records[i] = playback.Record[S](snapshot.Entities[i])
 	}
 
 	outcome, err := s.queue.Put(*p)

@@ -25,11 +25,18 @@ func (r *Reader[S]) readSamples() {
 			return
 		}
 		if c.revision >= max(k.revision, q.revision) {
-			q.samples(c, k, anchor, func(s components.Sample[S]) { changes.Appends = append(changes.Appends, Append[S]{i, s}) })
+			q.samples(c, k, anchor, func(t time.Duration, e *entry[S]) { changes.add(i, t, e) })
 		} else if c.owns(k.at(q.stamps[anchor].time)) {
 			changes.Refills = append(changes.Refills, Refill[S]{i, q.fill(c, k, anchor)})
 		}
 	})
+}
+
+// add lists an entry as the sample of time t. Writing it in place is quicker than copying one in.
+func (c *Changes[S]) add(index int, t time.Duration, e *entry[S]) {
+	c.Appends = append(c.Appends, Append[S]{})
+	a := &c.Appends[len(c.Appends)-1]
+	a.Index, a.Sample.Time, a.Sample.Teleports, a.Sample.State = index, t, e.teleports, e.state
 }
 
 // fill returns a ring with the samples around a stamp at which the cursor's entity exists.
@@ -38,12 +45,14 @@ func (q *Queue[S]) fill(c *cursor[S], k *track[S], anchor int) (buffer component
 	if c.revision, c.appended = q.version, max(born, k.control.drawnFrom)-1; c.path != nil {
 		q.trimPath(c, born, k.control.drawnFrom)
 	}
-	q.samples(c, k, anchor, func(s components.Sample[S]) { buffer.Insert(s) })
+	q.samples(c, k, anchor, func(t time.Duration, e *entry[S]) {
+		buffer.Insert(components.Sample[S]{Time: t, Teleports: e.teleports, State: e.state})
+	})
 	return buffer
 }
 
 // samples passes on those that a ring has room for and has not had, up to the end of the life.
-func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(components.Sample[S])) {
+func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(time.Duration, *entry[S])) {
 	offer := func(t time.Duration, e *entry[S]) bool {
 		if !c.owns(e) || e.gone {
 			if c.path != nil && !c.path.Empty() && !q.config.Coasting {
@@ -54,7 +63,7 @@ func (q *Queue[S]) samples(c *cursor[S], k *track[S], anchor int, add func(compo
 		if c.path != nil {
 			q.extendPath(c, k, t, e)
 		}
-		add(components.Sample[S]{Time: t, Teleports: e.teleports, State: e.state})
+		add(t, e)
 		c.appended, c.news, q.served = t, true, max(q.served, t)
 		return true
 	}
