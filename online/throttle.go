@@ -24,10 +24,12 @@ const (
 	minWindowTrip = 100 * time.Millisecond
 
 	// A deep queue that lasts is a link too narrow for the game, whatever the loss.
-	deepQueue     = 100 * time.Millisecond
-	deepQueueTime = 400 * time.Millisecond
-	minRate       = 2000 // bytes a second
-	rateCut       = 0.7
+	// It must show in several rounds: one or two late ones are a stall, as when QUIC waits out a timeout.
+	deepQueue       = 100 * time.Millisecond
+	deepQueueTime   = 400 * time.Millisecond
+	deepQueueRounds = 3
+	minRate         = 2000 // bytes a second
+	rateCut         = 0.7
 
 	growth = 1.5 // a second, once the cause of a limit has gone
 )
@@ -48,9 +50,10 @@ type throttle struct {
 	start ackSample     // of this round
 	queue time.Duration // its least delay above base
 
-	deepStart ackSample // of this period of deep queue, if its seq is not zero
-	deepFirst time.Duration
-	deepCut   bool // the last such period ended in a cut
+	deepStart  ackSample // of this period of deep queue, if its seq is not zero
+	deepFirst  time.Duration
+	deepRounds int
+	deepCut    bool // the last such period ended in a cut
 }
 
 // An ackSample is an acknowledged packet, and what was then known of the link.
@@ -97,10 +100,10 @@ func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 		return
 	}
 	if t.deepStart.seq == 0 {
-		t.deepStart, t.deepFirst = s, t.queue
+		t.deepStart, t.deepFirst, t.deepRounds = s, t.queue, 0
 	}
 	lasted := s.arrived - t.deepStart.arrived
-	if lasted < deepQueueTime {
+	if t.deepRounds++; lasted < deepQueueTime || t.deepRounds < deepQueueRounds {
 		return
 	}
 	switch change := t.queue - t.deepFirst; {
