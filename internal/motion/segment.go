@@ -3,7 +3,7 @@ package motion
 import "time"
 
 // Segment is what a [Path] draws for a while: one piece, plus the sum of its
-// corrections. It is a tenth of the size of a path, and all that most frames
+// corrections. It is about an eighth of the size of a path, and all that most frames
 // read. It is good until the path is next changed, and the zero value covers no time.
 type Segment struct {
 	line      line
