@@ -52,6 +52,18 @@ func TestAPlayerGetsThirtySnapshotsASecond(t *testing.T) {
 	})
 }
 
+func TestDronesNeverHurtANewcomer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := connect(t, hosttest.Start(t, "perfect"), player.Config{})
+		play(t, p, time.Second, idle)
+		play(t, p, 2*time.Minute, func() arena.Input {
+			own, _ := p.Own.State()
+			testkit.Equal(t, "health", own.Health, arena.FullHealth)
+			return idle()
+		})
+	})
+}
+
 func TestTheOwnShipAnswersAtOnceOverABadLink(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := connect(t, hosttest.Start(t, "bad"), player.Config{})

@@ -48,10 +48,11 @@ func (w *World) shoot(shooter *ship, input netclient.Input[arena.Input]) (err er
 	}))
 }
 
-// wound hurts a ship that was hit in the past, unless that life has ended since.
+// wound hurts a ship that was hit in the past, unless that life has ended since,
+// or a newcomer was in the way of a drone.
 func (w *World) wound(hit netclient.Entity[arena.Ship], shooter *ship, shot *arena.Shot) {
 	i := slices.IndexFunc(w.ships, func(s *ship) bool { return s.ID == hit.ID && s.Life == hit.Life && s.State.Alive() })
-	if i < 0 {
+	if i < 0 || shooter.peer == nil && w.ships[i].newcomer() {
 		return
 	}
 	victim := w.ships[i]

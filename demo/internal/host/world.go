@@ -39,6 +39,9 @@ type ship struct {
 	sight  sight        // a player's
 }
 
+// newcomer reports whether the drones leave a ship in peace, for its player to watch.
+func (s *ship) newcomer() bool { return s.peer != nil && s.State.Kills == 0 }
+
 // NewWorld returns an arena with its drones and no players. It always plays out the same way.
 func NewWorld() (*World, error) {
 	history, err := netserver.NewCompensator(arena.Blend, body, netserver.CompensatorConfig{})
@@ -110,8 +113,7 @@ func (w *World) droneInput(drone *ship) netclient.Input[arena.Input] {
 	input.Uncompensated = true // a drone sees the present
 	input.Fire = w.rand.Float64() < droneFireOdds && slices.ContainsFunc(w.ships, func(s *ship) bool {
 		ahead, aside := s.State.Pos.Sub(drone.State.Pos).Along(input.Aim)
-		fair := s.peer == nil || s.State.Kills > 0 // a newcomer is left in peace to watch
-		return fair && s.State.Alive() && ahead > arena.Radius && ahead < arena.Range && aside < 2*arena.Radius
+		return !s.newcomer() && s.State.Alive() && ahead > arena.Radius && ahead < arena.Range && aside < 2*arena.Radius
 	})
 	return netclient.Input[arena.Input]{Value: input}
 }

@@ -71,8 +71,9 @@ func TestAHungServerIsNamedWithinTwoSecondsAndABadLinkIsNot(t *testing.T) {
 		hung.Store(true)
 		wantNotices(t, notices(p, 2*time.Second), "", notAnswering)
 		wantNotices(t, notices(p, 30*time.Second), notAnswering)
+		showing := []string{p.Notice().Title} // the next frame may already have rejoined
 		hung.Store(false)
-		wantNotices(t, notices(p, 20*time.Second), notAnswering, "")
+		wantNotices(t, slices.Compact(append(showing, notices(p, 20*time.Second)...)), notAnswering, "")
 	})
 }
 
