@@ -10,7 +10,6 @@ import (
 type frame struct {
 	now       time.Duration // local time, by the frame clock
 	gap       time.Duration // since the frame before
-	pace      float64       // of the server's clock: 1 is normal, and 0 paused
 	view      time.Duration
 	eventsDue time.Duration // the server time up to which events fire
 	epoch     int
@@ -38,7 +37,7 @@ func (c *Client) advance() {
 	}
 	c.restIfIdle(c.timeline.Newest())
 	c.frame = frame{
-		now: f.Now, gap: f.Now - c.frame.now, pace: f.Pace,
+		now: f.Now, gap: f.Now - c.frame.now,
 		view: f.View, eventsDue: c.eventsDue(f), epoch: c.epoch, playing: f.Playing,
 	}
 	for _, s := range c.streams {

@@ -42,7 +42,8 @@ func (c *Client) steer() {
 			continue
 		}
 		if override.Overrun = link.MaxGuess; advice.Graded {
-			if override.On, override.Delay = true, max(override.Delay, advice.Plan.Delay); advice.Plan.Cost >= worstCost {
+			override.On, override.Delay = true, max(override.Delay, advice.Plan.Delay)
+			if advice.Plan.Cost >= worstCost {
 				c.guess, worstCost = advice.Plan.Guess, advice.Plan.Cost
 			}
 		}

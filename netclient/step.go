@@ -118,7 +118,7 @@ func (p *Predictor[S, I]) catchUp(now time.Duration) {
 			p.countResync()
 		}
 		guess := p.skipped.last // at what the server stands in with
-		if pause > standInRepeat {
+		if pause > prediction.StandInRepeat {
 			guess = *new(I)
 		}
 		p.leap(min(t.usualAhead+1, sim.backlog)-ahead, guess)
@@ -126,9 +126,6 @@ func (p *Predictor[S, I]) catchUp(now time.Duration) {
 		t.usualAhead = ahead
 	}
 }
-
-// standInRepeat is how long a server's stand-ins repeat the last input, by default.
-const standInRepeat = 200 * time.Millisecond
 
 // leap runs ticks that the server will have begun before their inputs can reach it.
 func (p *Predictor[S, I]) leap(ticks int, input I) {

@@ -48,9 +48,7 @@ func (s *Stream[S]) Playback() *playback.Queue[S] { return s.queue }
 
 // Latest returns an entity as the newest snapshot has it, local or not, with no
 // delay and no smoothing, and that snapshot's time.
-func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) { return s.latest(id) }
-
-func (s *Stream[S]) latest(id ID) (e Entity[S], at time.Duration, ok bool) {
+func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) {
 	r, at, ok := s.queue.Latest(id)
 	return Entity[S](r), at, ok
 }

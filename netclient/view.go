@@ -34,7 +34,7 @@ func (s *Stream[S]) View() View {
 	}
 	// The server cannot tell which stream a claim is of, so it must be true of each.
 	for _, other := range s.client.streams {
-		if !other.slow() {
+		if other != stream(s) && !other.slow() {
 			motion.Extend(&view.Detail, other.span().Detail, view.Time)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/netlerp/netlerp/internal/prediction"
 	"github.com/netlerp/netlerp/internal/serial"
 	"github.com/netlerp/netlerp/internal/unit"
 	"github.com/netlerp/netlerp/netclient"
@@ -60,7 +61,7 @@ func NewInputQueue[I any](config InputConfig) (*InputQueue[I], error) {
 	config.Tick = cmp.Or(config.Tick, time.Second/60)
 	config.Backlog = cmp.Or(config.Backlog, max(time.Second, config.Tick))
 	config.Cushion = cmp.Or(config.Cushion, defaultCushion)
-	config.Repeat = cmp.Or(config.Repeat, 200*time.Millisecond)
+	config.Repeat = cmp.Or(config.Repeat, prediction.StandInRepeat)
 	if err := errors.Join(
 		unit.Check("InputConfig.Tick", config.Tick),
 		unit.Check("InputConfig.Cushion", config.Cushion),

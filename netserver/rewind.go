@@ -61,12 +61,13 @@ func (r *Rewind[S]) draw(e *netclient.Entity[S], hint int) (netclient.Entity[S],
 		drawn.State = r.redraw(e)
 		return drawn, hint
 	}
-	drawn.State = r.current.sample(e).State
+	current := r.current.sample(e)
+	drawn.State = current.State
 	other, hint := r.other.find(e.ID, hint)
 	if other == nil || other.Life != e.Life || !r.other.shows(e.ID) {
 		return drawn, hint
 	}
-	earlier, later := r.current.sample(e), r.other.sample(other)
+	earlier, later := current, r.other.sample(other)
 	if later.Time < earlier.Time {
 		earlier, later = later, earlier
 	}

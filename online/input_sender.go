@@ -57,7 +57,7 @@ func (s *inputSender) keep(first uint32, resync bool, n int) (known int) {
 		s.predicted = true
 		return 0
 	}
-	skip := int(int32(first - held[0].Seq)) // negative if some of the n have been acknowledged since
+	skip := serial.Diff(first, held[0].Seq) // negative if some of the n have been acknowledged since
 	if skip >= len(held) || skip+n <= 0 || resync && (skip < 0 || !held[skip].Resync) {
 		return 0
 	}

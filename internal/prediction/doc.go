@@ -9,6 +9,9 @@ package prediction
 
 import "time"
 
+// StandInRepeat is how long a server's stand-ins repeat the last input, by default.
+const StandInRepeat = 200 * time.Millisecond
+
 // Hitch is the longest pause between two Updates that a game loop makes up for.
 // Ebitengine drops the ticks of a longer one.
 func Hitch(tick time.Duration) time.Duration { return max(100*time.Millisecond, 5*tick) }

@@ -48,12 +48,6 @@ func Find(text string, required []string, optional ...string) (Table, error) {
 	return Table{}, AtLine(n, fmt.Errorf("%w with the columns %s; found %.80q", ErrNoHeader, list(required), first))
 }
 
-// Has reports whether a column that was asked of Find is there.
-func (t Table) Has(column string) bool {
-	_, ok := t.columns[column]
-	return ok
-}
-
 func asHeader(line string, required []string) (Table, bool) {
 	// Splitting a wide line is costly, so first see whether the names are in it at all.
 	letters := normalize(line)

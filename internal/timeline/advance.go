@@ -7,8 +7,7 @@ const maxLead = 50 * time.Millisecond
 
 // Frame is where the playhead stands in one frame.
 type Frame struct {
-	Now  time.Duration // local time, by the frame clock
-	Pace float64       // of the server's clock
+	Now time.Duration // local time, by the frame clock
 
 	// The rest is zero until a stamp has arrived.
 	Playing bool
@@ -29,7 +28,7 @@ func (t *Timeline) Advance(local time.Duration) Frame {
 	t.freeze.awake(local, &t.frames)
 	t.freeze.lastFrame = local
 	ticked := t.frames.tick(local)
-	f := Frame{Now: t.frames.now, Pace: t.Pace()}
+	f := Frame{Now: t.frames.now}
 	if t.Empty() {
 		return f
 	}

@@ -19,7 +19,6 @@ func (t *Timeline) SetOverride(o Override) { t.override = o }
 type Outlook struct {
 	Present  time.Duration // the stamp that the quickest packet would bear if it came now
 	Delay    time.Duration // the adaptive goal without an override, before any bounds
-	Lateness time.Duration // of a typical snapshot, beyond the quickest
 	Interval time.Duration // the longest routine gap between stamps; 0 until known
 	Still    bool          // the server is paused, so there is no motion to guess at
 }
@@ -29,7 +28,6 @@ func (t *Timeline) Outlook(now time.Duration) Outlook {
 	return Outlook{
 		Present:  t.server.present(now),
 		Delay:    t.goal.age() - t.server.base,
-		Lateness: t.server.typical - t.server.base,
 		Interval: t.history.usual,
 		Still:    t.server.paused(t.server.scaled(now)),
 	}

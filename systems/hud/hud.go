@@ -96,15 +96,17 @@ func (h *HUD) Draw(screen *ebiten.Image) {
 	if !h.Visible {
 		h.panel, h.surface.target = nil, image.Rectangle{}
 		if h.Button {
-			h.surface.draw(screen, h.Corner, panel.Button(measure(screen)))
+			measured := measure(screen)
+			h.surface.draw(screen, measured.Density, h.Corner, panel.Button(measured))
 		}
 		return
 	}
 	if h.panel == nil {
 		h.panel = new(panel.Panel)
 	}
-	h.surface.draw(screen, h.Corner, h.panel.Next(panel.Frame{
-		Screen: measure(screen), Compact: h.Compact,
+	measured := measure(screen)
+	h.surface.draw(screen, measured.Density, h.Corner, h.panel.Next(panel.Frame{
+		Screen: measured, Compact: h.Compact,
 		Now: time.Now(), Stats: h.sys.Client().Stats(), Ring: h.ring(),
 		RoundTrip: h.RoundTrip, Rewind: h.Rewind, BytesSent: h.BytesSent, BytesReceived: h.BytesReceived,
 	}))

@@ -41,7 +41,7 @@ type surface struct {
 	target  image.Rectangle // where a tap counts as on the last picture
 }
 
-func (s *surface) draw(screen *ebiten.Image, corner Corner, picture *panel.Picture) {
+func (s *surface) draw(screen *ebiten.Image, density float64, corner Corner, picture *panel.Picture) {
 	if s.pixels == nil || s.pixels.Rect.Size() != picture.Size {
 		if s.texture != nil {
 			s.texture.Deallocate()
@@ -58,7 +58,7 @@ func (s *surface) draw(screen *ebiten.Image, corner Corner, picture *panel.Pictu
 	options.GeoM.Translate(float64(bounds.Min.X), float64(bounds.Min.Y))
 	screen.DrawImage(s.texture, &options)
 
-	reach := int(fingertip * measure(screen).Density)
+	reach := int(fingertip * density)
 	s.target = bounds.Union(corner.place(image.Pt(reach, reach), screen.Bounds()))
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/netlerp/netlerp/internal/serial"
 )
 
 // A Snapshot is what one client sees of one stream at one time. It never changes once made.
@@ -94,7 +96,7 @@ func (o Owned) append(dst, earlier []byte) []byte {
 	dst = append(dst, byte(o.Channel)|flagIf(o.Received != 0, hasReceived)|flagIf(patch, hasExactPatch)|flagIf(whole, hasExact))
 	dst = binary.AppendUvarint(binary.AppendUvarint(dst, o.ID), uint64(o.Ack))
 	if o.Received != 0 {
-		dst = binary.AppendVarint(dst, int64(int32(o.Received-o.Ack)))
+		dst = binary.AppendVarint(dst, int64(serial.Diff(o.Received, o.Ack)))
 	}
 	switch {
 	case patch:

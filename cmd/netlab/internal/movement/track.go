@@ -6,6 +6,8 @@ import (
 	"math"
 	"sort"
 	"time"
+
+	"github.com/netlerp/netlerp/components/blend"
 )
 
 // Vec is a position or a displacement.
@@ -33,7 +35,7 @@ type State struct {
 // a if b has teleported.
 func Blend(a, b State, t float64) State {
 	if a.Teleports == b.Teleports {
-		a.Vec = a.Add(b.Sub(a.Vec).Scale(t))
+		a.Vec = blend.Vec(a.Vec, b.Vec, t)
 	}
 	return a
 }
