@@ -60,7 +60,8 @@ func Read(text string, c Columns) (tracks []Track, still int, err error) {
 		return nil, 0, err
 	}
 
-	tracks = slices.DeleteFunc(byEntity(rows), func(t Track) bool {
+	all := byEntity(rows)
+	tracks = slices.DeleteFunc(all, func(t Track) bool {
 		return !slices.ContainsFunc(t.steps(), func(step float64) bool { return step > 0 })
 	})
 	if len(tracks) == 0 {
@@ -69,7 +70,7 @@ func Read(text string, c Columns) (tracks []Track, still int, err error) {
 	if tick := Tick(tracks); tick < shortestTick || tick > longestTick {
 		return nil, 0, fmt.Errorf("by %s the rows are %v apart: want one for each tick, or give the column's unit, as in -columns time=%[1]s:s", c.Time, tick)
 	}
-	return tracks, len(newest) - len(tracks), nil
+	return tracks, len(all) - len(tracks), nil
 }
 
 func (c Columns) parse(cells *table.Row) (r row, err error) {
