@@ -131,7 +131,7 @@ func (s screen) seeMotion(t *testing.T) {
 	var last image.Point
 	await(t, "a remote ship to move", func() bool {
 		n, at := s.find(t, firstDrone)
-		if step := at.Sub(last); n >= 8 && step.X*step.X+step.Y*step.Y > 20*20 {
+		if step := at.Sub(last); n >= 30 && step.X*step.X+step.Y*step.Y > 20*20 {
 			places, last = places+1, at
 		}
 		return places >= 4

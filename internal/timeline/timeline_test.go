@@ -127,16 +127,19 @@ func TestFixedDelayOnAConstantLatencyIsExact(t *testing.T) {
 
 // figures are those that only a new, sound stamp may change.
 type figures struct {
-	newest, target, jitter, interval time.Duration
-	arrivals, lost, stallsLost       int
-	loss                             float64
+	newest, target, jitter, interval, lateness time.Duration
+	loss                                       float64
+	counts                                     [timeline.StallsHitch + 1]int
 }
 
 func figuresOf(line *timeline.Timeline) figures {
-	return figures{
-		line.Newest(), line.Target(), line.Jitter(), line.Interval(),
-		line.Count(timeline.Arrivals), line.Count(timeline.Lost), line.Count(timeline.StallsLost), line.Loss(),
+	f := figures{newest: line.Newest(), target: line.Target(), jitter: line.Jitter(), interval: line.Interval(), lateness: line.Lateness(), loss: line.Loss()}
+	for counter := range timeline.Counter(len(f.counts)) {
+		if counter != timeline.Wild {
+			f.counts[counter] = line.Count(counter)
+		}
 	}
+	return f
 }
 
 func doubted(kind timeline.Kind) bool { return kind == timeline.Stale || kind == timeline.Early }
@@ -176,7 +179,7 @@ func TestAnyStampsLeaveTheTimelineSound(t *testing.T) {
 			"wild":  func(t *rapid.T) { arrive(drawEpoch(t)) },
 			"reset": func(*rapid.T) { line.Reset(false); playing = false },
 			"": func(t *rapid.T) {
-				if s := figuresOf(line); min(s.lost, s.stallsLost, int(s.jitter), int(s.interval)) < 0 || !(s.loss >= 0 && s.loss <= 1) {
+				if s := figuresOf(line); min(s.counts[timeline.Lost], s.counts[timeline.StallsLost], int(s.jitter), int(s.interval)) < 0 || !(s.loss >= 0 && s.loss <= 1) {
 					t.Fatalf("figures out of range: %+v", s)
 				}
 			},
@@ -206,8 +209,8 @@ func player() func() {
 func TestPlayingAllocatesNothing(t *testing.T) {
 	play := player()
 	// The mean of many runs is rounded down, so the runtime's own odd allocation does not count.
-	testkit.Equal(t, "allocations in 100 snapshots", testing.AllocsPerRun(50, func() {
-		for range 100 {
+	testkit.Equal(t, "allocations in 1,000 snapshots", testing.AllocsPerRun(20, func() {
+		for range 1000 {
 			play()
 		}
 	}), 0)

@@ -46,10 +46,12 @@ func TestADeltaGivesBackAnyFrameFromAnyBaseline(t *testing.T) {
 		want.Snapshots[0].Time = rapid.Make[time.Duration]().Draw(t, "time")
 		base.Snapshots[31] = &protocol.Snapshot{Records: list.Draw(t, "slow")}
 		want.Snapshots[31] = base.Snapshots[31]
+		if want.Number-base.Number < protocol.History {
+			want.Baseline = base.Number
+		}
 		for _, format := range []protocol.Format{v1, {Version: protocol.Version2}} {
 			got, err := parser(format, want.Number, base)(want.Append(nil, base, format))
 			testkit.Must(t, err)
-			want.Baseline = got.Baseline
 			same(t, got, want)
 		}
 	})
@@ -70,7 +72,8 @@ func TestAnUnchangedEntityCostsAtMostAByte(t *testing.T) {
 }
 
 func TestTheLargestFrameFitsItsFragmentsInAnyOrder(t *testing.T) {
-	for _, n := range []int{protocol.MaxEntities, 119} {
+	// Patches to the large states would not fit, so that frame has no baseline.
+	for n, baseline := range map[int]uint64{protocol.MaxEntities: 1 << 49, 119: 0} {
 		size := protocol.MaxVisible/n - 14
 		base, want := frame(1<<49, crowd(n, size, zero)), frame(1<<49+1, crowd(n, size, func(int) byte { return 1 }))
 		testkit.Must(t, want.Snapshots.Check())
@@ -96,7 +99,7 @@ func TestTheLargestFrameFitsItsFragmentsInAnyOrder(t *testing.T) {
 		testkit.Equal(t, "bodies", len(bodies), 1)
 		got, err := parser(v1, want.Number, base)(bodies[0])
 		testkit.Must(t, err)
-		want.Baseline = got.Baseline
+		want.Baseline = baseline
 		same(t, got, want)
 	}
 }

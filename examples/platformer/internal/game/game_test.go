@@ -241,8 +241,8 @@ func TestMaxRewindCoversEveryLink(t *testing.T) {
 			within, _ := slices.BinarySearch(ages, 400*ms+1)
 			m.t.Logf("%s: round trip %v, median claim %v, 99th percentile %v, %d%% over 400 ms",
 				name, me.Status().RoundTrip.Round(ms), ages[len(ages)/2], ages[len(ages)*99/100], 100*(len(ages)-within)/len(ages))
-			if rewinds := m.History.Stats(); 50*rewinds.Clamped > rewinds.Exact {
-				t.Fatalf("%s: over 2%% of swings were clamped: %+v", name, rewinds)
+			if rewinds := m.History.Stats(); rewinds.Exact == 0 || 50*rewinds.Clamped > rewinds.Exact {
+				t.Fatalf("%s: no swing was exact, or over 2%% were clamped: %+v", name, rewinds)
 			}
 		})
 	}
