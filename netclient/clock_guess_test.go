@@ -14,7 +14,7 @@ import (
 func newGuessingGame(t *testing.T, config netclient.Config) *clockGame {
 	t.Helper()
 	g := newClockGame(t, config)
-	netclient.SetPosition(g.Stream, func(b *rig.Body) (x, y *float64) { return &b.X, &b.Y })
+	netclient.SetPosition(g.Stream, rig.Position)
 	return g
 }
 

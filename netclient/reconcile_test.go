@@ -173,7 +173,7 @@ func TestRoundingAtOneEndIsNoCorrectionWithinATolerance(t *testing.T) {
 
 func TestTheSizeOfACorrectionIsReported(t *testing.T) {
 	d := newDuel(t, waits, netclient.PredictorConfig{})
-	netclient.SetPosition(d.Stream, func(b *rig.Body) (x, y *float64) { return &b.X, &b.Y })
+	netclient.SetPosition(d.Stream, rig.Position)
 	d.run(time.Second)
 	d.me.State.X += 3
 	d.me.State.Y += 4
@@ -191,7 +191,7 @@ func TestWithAPositionACorrectionStaysBetweenItsEndsWhateverTheBlend(t *testing.
 		r.Stream = netclient.NewStream(r.Client, func(a, b rig.Body, t float64) rig.Body {
 			return rig.Body{X: mix(a.X, b.X, t), Y: mix(a.Y, b.Y, t)}
 		})
-		netclient.SetPosition(r.Stream, func(b *rig.Body) (x, y *float64) { return &b.X, &b.Y })
+		netclient.SetPosition(r.Stream, rig.Position)
 		p := newPredictor(r, 1, step)
 		r.Send(rig.Snapshot{Entities: []rig.Entity{rig.At(1, 0)}})
 		r.Send(rig.Snapshot{Time: 60 * ms, Entities: []rig.Entity{rig.At(1, 10)}})

@@ -108,13 +108,12 @@ func TestASpawnThatTheServerMakesLateIsStillTheSameEntity(t *testing.T) {
 
 func TestASpawnThatTheServerNeverMakesIsWithdrawn(t *testing.T) {
 	for name, sabotage := range map[string]func(*gallery){
-		"refused":         func(g *gallery) { g.refuse = true },
+		"refused":         func(*gallery) {},
 		"input lost":      func(g *gallery) { g.up = latency(-1) },
 		"undone":          func(g *gallery) { g.step = step },
-		"new connection":  func(g *gallery) { g.refuse = true; g.Client.Reset() },
-		"player released": func(g *gallery) { g.refuse = true; g.player.Release() },
+		"new connection":  func(g *gallery) { g.Client.Reset() },
+		"player released": func(g *gallery) { g.player.Release() },
 		"silent stream": func(g *gallery) {
-			g.refuse = true
 			g.publish = func(me rig.Snapshot, _ netclient.Snapshot[puck]) { g.Deliver(g.Clock.Elapsed+50*ms, me) }
 		},
 	} {
@@ -126,7 +125,7 @@ func TestASpawnThatTheServerNeverMakesIsWithdrawn(t *testing.T) {
 			g.fire()
 			g.onlyX()
 			sabotage(g)
-			g.refuse = true
+			g.refuse = true // in every case
 			g.run(time.Second)
 			g.wantLog("withdraw")
 			testkit.Equal(t, "pucks drawn", len(g.shown()), 0)
@@ -189,7 +188,7 @@ func TestASpawnOutsideTheStepPanicsWithTheReason(t *testing.T) {
 
 func TestASpawnIsHandedToAPictureThatGuesses(t *testing.T) {
 	g := newGallery(t, standsIn)
-	netclient.SetPosition(g.Stream, func(b *rig.Body) (x, y *float64) { return &b.X, &b.Y })
+	netclient.SetPosition(g.Stream, rig.Position)
 	netclient.SetPosition(g.pucks, func(p *puck) (x, y *float64) { return &p.X, &p.Y })
 	g.fire()
 	g.run(time.Second)

@@ -15,15 +15,13 @@ import (
 	"github.com/netlerp/netlerp/netserver"
 )
 
-func bothAxes(b *rig.Body) (x, y *float64) { return &b.X, &b.Y }
-
 // xAlone leaves Y to the blend function.
 func xAlone(b *rig.Body) (x, y *float64) { return &b.X, &b.X }
 
 func TestTheRewindEqualsCurvesOnAnyLink(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
 		d := anyDuel(t)
-		d.position, d.maxGuess = bothAxes, -1
+		d.position, d.maxGuess = rig.Position, -1
 		o := d.judge(t)
 		testkit.Equal(t, "mismatches", o.wrong, 0)
 		testkit.Equal(t, "exact verdicts", o.exact, o.frames)
@@ -33,7 +31,7 @@ func TestTheRewindEqualsCurvesOnAnyLink(t *testing.T) {
 func TestNoRewindOfAGuessIsWronglyCalledExact(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
 		d := anyDuel(t)
-		d.position = rapid.SampledFrom([]func(*rig.Body) (x, y *float64){bothAxes, xAlone}).Draw(t, "position")
+		d.position = rapid.SampledFrom([]func(*rig.Body) (x, y *float64){rig.Position, xAlone}).Draw(t, "position")
 		d.delay = rapid.SampledFrom([]time.Duration{0, ms, 150 * ms}).Draw(t, "delay")
 		d.maxGuess = rapid.SampledFrom([]time.Duration{0, 30 * ms}).Draw(t, "cap")
 		d.toggle, d.rule, d.eased = rapid.Bool().Draw(t, "toggle"), rapid.Bool().Draw(t, "rule"), true
@@ -49,7 +47,7 @@ func TestTheRewindEqualsGuesses(t *testing.T) {
 		"stalling":   {Latency: 25 * ms, StallEvery: time.Second, Stall: 100 * ms},
 	} {
 		for every := 1; every <= 3; every++ {
-			for _, position := range []func(*rig.Body) (x, y *float64){bothAxes, xAlone} {
+			for _, position := range []func(*rig.Body) (x, y *float64){rig.Position, xAlone} {
 				o := duel{link: link, seed: 3, every: every, position: position, delay: ms}.judge(t)
 				if o.wrong > 0 || o.exact < o.frames {
 					t.Errorf("%s link, one tick in %d: %+v", name, every, o)
@@ -75,7 +73,7 @@ func TestAForgedDetailIsBounded(t *testing.T) {
 				claim.Detail[random.IntN(len(claim.Detail))] ^= 1 << random.IntN(8)
 			}
 		}
-		duel{link: lossy, seed: 1, every: 2, position: bothAxes, maxGuess: maxGuess, delay: ms, cheat: cheat}.play(t,
+		duel{link: lossy, seed: 1, every: 2, position: rig.Position, maxGuess: maxGuess, delay: ms, cheat: cheat}.play(t,
 			func(_ map[netclient.ID]rig.Body, rewind netserver.Rewind[rig.Body]) {
 				e, _ := rewind.At(1)
 				testkit.Near(t, "how far it is from the centre", math.Hypot(e.State.X-200, e.State.Y), 0, furthest)
@@ -95,11 +93,11 @@ func TestAServerBelievesNoFurtherGuessThanItAllows(t *testing.T) {
 		maxGuess, late time.Duration // late is added to the time claimed
 		want           netserver.Verdict
 	}{
-		"as the client drew":       {bothAxes, 0, 0, netserver.Exact},
+		"as the client drew":       {rig.Position, 0, 0, netserver.Exact},
 		"with no position":         {nil, 0, 0, netserver.Approximate},
-		"with guessing forbidden":  {bothAxes, -1, 0, netserver.BadPair},
-		"with a lower cap":         {bothAxes, 10 * ms, 0, netserver.BadPair},
-		"beyond the server's time": {bothAxes, 0, 300 * ms, netserver.Clamped},
+		"with guessing forbidden":  {rig.Position, -1, 0, netserver.BadPair},
+		"with a lower cap":         {rig.Position, 10 * ms, 0, netserver.BadPair},
+		"beyond the server's time": {rig.Position, 0, 300 * ms, netserver.Clamped},
 	} {
 		compensator := newCompensator(t, netserver.CompensatorConfig{MaxGuess: c.maxGuess})
 		netserver.SetPosition(compensator, c.position)
@@ -113,11 +111,9 @@ func TestAServerBelievesNoFurtherGuessThanItAllows(t *testing.T) {
 func guessedClaim(tb testing.TB, c *netserver.Compensator[rig.Body], world func(time.Duration) []rig.Entity) netclient.View {
 	tb.Helper()
 	r := rig.New(tb, ms, netclient.Config{})
-	netclient.SetPosition(r.Stream, bothAxes)
+	netclient.SetPosition(r.Stream, rig.Position)
 	r.Serve(2*time.Second, world)
-	for at := range rig.Every(rig.Interval, 0, 2*time.Second+rig.Interval) {
-		testkit.Must(tb, c.Record(rig.Snapshot{Time: at, Entities: world(at)}))
-	}
+	record(tb, c, 2*time.Second+rig.Interval, world)
 	r.PlayTo(2*time.Second + 35*ms)
 	return r.Stream.View()
 }
@@ -126,7 +122,7 @@ func guessedClaim(tb testing.TB, c *netserver.Compensator[rig.Body], world func(
 func crowdRewind(tb testing.TB) func() {
 	tb.Helper()
 	c := newCompensator(tb, netserver.CompensatorConfig{})
-	netserver.SetPosition(c, bothAxes)
+	netserver.SetPosition(c, rig.Position)
 	claim := guessedClaim(tb, c, func(at time.Duration) (all []rig.Entity) {
 		for id := range netclient.ID(100) {
 			sin, cos := math.Sincos(at.Seconds() + float64(id))

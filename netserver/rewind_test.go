@@ -28,7 +28,10 @@ func newCompensator(t testkit.T, config netserver.CompensatorConfig) *compensato
 }
 
 func recorded(t testkit.T, config netserver.CompensatorConfig, last time.Duration, world func(time.Duration) []rig.Entity) *compensator {
-	c := newCompensator(t, config)
+	return record(t, newCompensator(t, config), last, world)
+}
+
+func record(t testkit.T, c *compensator, last time.Duration, world func(time.Duration) []rig.Entity) *compensator {
 	for at := range rig.Every(rig.Interval, 0, last) {
 		testkit.Must(t, c.Record(rig.Snapshot{Time: at, Entities: world(at)}))
 	}

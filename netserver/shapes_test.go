@@ -17,10 +17,7 @@ func boxes(t testkit.T, last time.Duration, world func(time.Duration) []rig.Enti
 		return netserver.Box{X: b.X, Y: b.Y, Width: float64(b.Frame), Height: 10}
 	}, netserver.CompensatorConfig{})
 	testkit.Must(t, err)
-	for at := range rig.Every(rig.Interval, 0, last) {
-		testkit.Must(t, c.Record(rig.Snapshot{Time: at, Entities: world(at)}))
-	}
-	return c
+	return record(t, c, last, world)
 }
 
 func stillBoxes(t testkit.T, entities ...rig.Entity) netserver.Rewind[rig.Body] {

@@ -82,8 +82,8 @@ func (s twoStreams) play(t *testing.T) (players, targets outcome) {
 
 func TestOneStreamsViewRewindsAnotherOfTheSamePackets(t *testing.T) {
 	for name, s := range map[string]twoStreams{
-		"both have a position": {players: bothAxes, targets: bothAxes},
-		"only the targets do":  {targets: bothAxes},
+		"both have a position": {players: rig.Position, targets: rig.Position},
+		"only the targets do":  {targets: rig.Position},
 	} {
 		players, targets := s.play(t)
 		want := outcome{frames: players.frames, exact: players.frames}
@@ -93,7 +93,7 @@ func TestOneStreamsViewRewindsAnotherOfTheSamePackets(t *testing.T) {
 }
 
 func TestAFrameBetweenTwoStreamsPushesLowersTheVerdict(t *testing.T) {
-	players, targets := twoStreams{players: bothAxes, targets: bothAxes, straggle: 7 * ms}.play(t)
+	players, targets := twoStreams{players: rig.Position, targets: rig.Position, straggle: 7 * ms}.play(t)
 	testkit.Equal(t, "wrong rewinds of the players", players.wrong, 0)
 	if targets.overclaimed > 0 || targets.wrong == 0 || targets.exact < targets.frames*3/4 {
 		t.Fatalf("%+v; want some rewinds of the targets wrong, none of those exact, and most of the rest exact", targets)

@@ -20,8 +20,6 @@ func (c course) world(t time.Duration) []rig.Entity {
 	return []rig.Entity{{ID: 1, State: c(t.Seconds())}}
 }
 
-func bodyPosition(b *rig.Body) (x, y *float64) { return &b.X, &b.Y }
-
 func apart(a, b rig.Body) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
 
 // orbit goes round at 300 px/s.
@@ -40,7 +38,7 @@ func jumps(t float64) rig.Body {
 func onCurves(t *testing.T, delay time.Duration, world func(time.Duration) []rig.Entity, see func(view float64, drawn rig.Body)) {
 	t.Helper()
 	r := rig.New(t, delay, netclient.Config{MaxGuess: -1})
-	netclient.SetPosition(r.Stream, bodyPosition)
+	netclient.SetPosition(r.Stream, rig.Position)
 	for at := range rig.Every(100*ms, 0, 12*time.Second) {
 		r.Send(rig.Snapshot{Time: at, Entities: world(at)})
 	}

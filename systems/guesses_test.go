@@ -37,7 +37,7 @@ type guesser struct{ *rig.Rig }
 func newGuesser(t *testing.T, config netclient.Config) guesser {
 	t.Helper()
 	g := guesser{rig.New(t, 0, config)}
-	netclient.SetPosition(g.Stream, bodyPosition)
+	netclient.SetPosition(g.Stream, rig.Position)
 	return g
 }
 

@@ -11,8 +11,6 @@ import (
 	"github.com/netlerp/netlerp/netclient"
 )
 
-const frame60 = time.Second / 60
-
 // lap is an entity that goes round a circle of 1,000 px at 240 px/s.
 func lap(id netclient.ID, t time.Duration) rig.Entity {
 	sin, cos := math.Sincos(0.24 * t.Seconds())
@@ -26,7 +24,7 @@ type evenness struct {
 }
 
 func (e *evenness) note(body rig.Body) {
-	if step := math.Hypot(body.X-e.last.X, body.Y-e.last.Y) / (240 * frame60.Seconds()); e.frames > 0 && math.Abs(step-1) > 0.1 {
+	if step := apart(body, e.last) / (240 * refresh.Seconds()); e.frames > 0 && math.Abs(step-1) > 0.1 {
 		e.uneven++
 	}
 	e.last = body
@@ -53,7 +51,7 @@ func TestAFarEntityIsEvenAtAnyRateAndCostsNearOnesNoLag(t *testing.T) {
 				r.Send(s)
 			}
 			var far evenness
-			for now := range rig.Every(frame60, 0, 42*time.Second) {
+			for now := range rig.Every(refresh, 0, 42*time.Second) {
 				r.Frame(now)
 				if alone.Frame(now); now > 2*time.Second {
 					body, _ := r.Store.Get(2)
@@ -72,13 +70,13 @@ func TestAFarEntityEndsUpBlendedAndNotGuessed(t *testing.T) {
 	r := rig.New(t, 0, netclient.Config{})
 	r.Stream.SetSparse(true)
 	for at := range rig.Every(rig.Interval, 0, 21*time.Second) {
-		if s := partial(at); at%(300*ms) == 0 { // it turns round at each of its snapshots
+		if at%(300*ms) == 0 { // it turns round at each of its snapshots
 			r.Send(partial(at, rig.At(1, float64(at%(600*ms)/ms))))
 		} else {
-			r.Send(s)
+			r.Send(partial(at))
 		}
 	}
-	for now := range rig.Every(frame60, 0, 20*time.Second) {
+	for now := range rig.Every(refresh, 0, 20*time.Second) {
 		if r.Frame(now); now > 10*time.Second {
 			testkit.Near(t, "x", r.X(1), 150, 150+1e-9)
 		}
@@ -97,7 +95,7 @@ func TestALostPieceIsBlendedAcross(t *testing.T) {
 			}
 		}
 		var e evenness
-		for now := range rig.Every(frame60, 0, 60*time.Second) {
+		for now := range rig.Every(refresh, 0, 60*time.Second) {
 			if r.Frame(now); now > 2*time.Second {
 				body, _ := r.Store.Get(0)
 				e.note(body)
@@ -139,7 +137,7 @@ func TestEntitiesThatEachHaveTheirOwnStampsAreEvenAndLoseNothing(t *testing.T) {
 		}
 	}
 	var e evenness
-	for now := range rig.Every(frame60, 0, 10*time.Second) {
+	for now := range rig.Every(refresh, 0, 10*time.Second) {
 		if r.Frame(now); now > 2*time.Second {
 			body, _ := r.Store.Get(7)
 			e.note(body)

@@ -70,15 +70,18 @@ func TestALogWhoseColumnsAreMistakenIsRefusedWithTheRemedy(t *testing.T) {
 }
 
 func TestMissingRowsCountAsLossesInEveryCommand(t *testing.T) {
-	line := func(lost string) func(int) string {
+	line := func(marked bool) func(int) string {
 		return func(i int) string {
-			if i%20 == 7 {
-				return map[bool]string{true: fmt.Sprintf("%d,", i*100/3)}[lost != ""]
+			switch {
+			case i%20 != 7:
+				return fmt.Sprintf("%d,%d", i*100/3, 40+i*i%31)
+			case marked:
+				return fmt.Sprintf("%d,", i*100/3)
 			}
-			return fmt.Sprintf("%d,%d", i*100/3, 40+i*i%31)
+			return ""
 		}
 	}
-	log, marked := rows("send_ms,delay_ms", 600, line("")), rows("send_ms,delay_ms", 600, line("marked"))
+	log, marked := rows("send_ms,delay_ms", 600, line(false)), rows("send_ms,delay_ms", 600, line(true))
 	const note = "Gaps in the send times count as losses: 30 of 600 rows are missing.\n"
 	for _, command := range []string{"replay -", "advise -"} {
 		got := netlab(t, log, command)

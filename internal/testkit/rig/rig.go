@@ -33,6 +33,9 @@ func Blend(a, b Body, t float64) Body {
 	return a
 }
 
+// Position is where a Body keeps its position.
+func Position(b *Body) (x, y *float64) { return &b.X, &b.Y }
+
 // Entity is an entity that is a Body.
 type Entity = netclient.Entity[Body]
 
