@@ -11,7 +11,7 @@ LINUX := $(filter Linux,$(shell uname))
 SCREEN := $(if $(LINUX),$(DISPLAY),yes)
 XVFB := $(if $(LINUX),xvfb-run -a)
 
-.PHONY: demo web test interop lint bench pictures api
+.PHONY: demo web test compat interop lint bench pictures api
 
 demo:
 ifeq ($(SCREEN),)
@@ -37,6 +37,13 @@ test:
 	go test -C e2e -count=1 -timeout 30m
 	@echo "Left out: examples/donburi, which needs donburi and gmath. Run 'go test ./...' there."
 	@echo "Left out: the tests with Firefox, Caddy and nginx. Run 'make interop'."
+
+# Each release's own tests, against today's library. For a part: make compat ARGS='./online -run Room'
+compat:
+	@scripts/setup.sh window xvfb
+	@status=0; for skips in compat/*.skip; do \
+		scripts/compat.sh "$$(basename "$$skips" .skip)" $(ARGS) || status=1; \
+	done; exit $$status
 
 interop:
 	@scripts/setup.sh
