@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/prediction"
 )
 
@@ -28,7 +27,7 @@ type released[S any] struct {
 }
 
 func (s *Stream[S]) rules(same func(a, b S) bool, config PredictorConfig) prediction.Rules[S] {
-	s.queue.SetPredictions(s.appendPredicted)
+	s.shared.SetPredictions(s.appendPredicted)
 	return prediction.Rules[S]{Tick: config.Tick, HalfLife: config.HalfLife, Blend: s.blend, Shift: s.shift, Same: same}
 }
 
@@ -79,7 +78,7 @@ func (s *Stream[S]) addGroup(g *Group[S]) {
 }
 
 // appendPredicted lists what this frame draws from a prediction.
-func (s *Stream[S]) appendPredicted(dst []playback.Predicted[S]) []playback.Predicted[S] {
+func (s *Stream[S]) appendPredicted(dst []prediction.Predicted[S]) []prediction.Predicted[S] {
 	p, frame := &s.predictions, &s.client.frame
 	p.released = slices.DeleteFunc(p.released, func(r released[S]) bool {
 		latest, _, _ := s.queue.Latest(r.id)
@@ -87,7 +86,7 @@ func (s *Stream[S]) appendPredicted(dst []playback.Predicted[S]) []playback.Pred
 	})
 	for i := range p.released {
 		r := &p.released[i]
-		dst = append(dst, playback.Predicted[S]{ID: r.id, State: r.state, Weight: r.handover.Move(frame.now, r.gap, false)})
+		dst = append(dst, prediction.Predicted[S]{ID: r.id, State: r.state, Weight: r.handover.Move(frame.now, r.gap, false)})
 	}
 	for i := 0; i < len(p.groups); i++ { //nolint:intrange // a replay may add a group
 		dst = p.groups[i].appendDrawn(dst)
@@ -112,5 +111,5 @@ func (s *Stream[S]) lastInput(id ID) uint32 {
 	if anotherPlayer := len(s.predictions.controllers) > 0 && !s.controlled(id); anotherPlayer && latest.Ack == 0 {
 		return 0
 	}
-	return s.queue.LastInput()
+	return s.shared.LastInput()
 }

@@ -131,7 +131,7 @@ func (g *Group[S]) skip(d time.Duration) {
 }
 
 // appendDrawn lists the members as this frame shows them.
-func (g *Group[S]) appendDrawn(dst []playback.Predicted[S]) []playback.Predicted[S] {
+func (g *Group[S]) appendDrawn(dst []prediction.Predicted[S]) []prediction.Predicted[S] {
 	g.sim.reconcile()
 	gap := g.sim.gap(g.stream.queue.Playhead())
 	for _, m := range g.members {

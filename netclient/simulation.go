@@ -101,11 +101,11 @@ func (e *predicted[S]) hear(sim *simulation, rules *prediction.Rules[S], r *play
 }
 
 // draw returns the entity as this frame shows it, on its way to or from the predicted timeline.
-func (e *predicted[S]) draw(sim *simulation, gap time.Duration, wanted bool) playback.Predicted[S] {
+func (e *predicted[S]) draw(sim *simulation, gap time.Duration, wanted bool) prediction.Predicted[S] {
 	now := sim.client.frame.now
 	if sim.config.HalfLife < 0 {
 		e.handover.Finish(wanted)
 	}
 	cursor := sim.cursor.Move(now, &sim.schedule, sim.newest)
-	return playback.Predicted[S]{State: e.Draw(cursor, now, sim.newest), Weight: e.handover.Move(now, gap, wanted)}
+	return prediction.Predicted[S]{State: e.Draw(cursor, now, sim.newest), Weight: e.handover.Move(now, gap, wanted)}
 }

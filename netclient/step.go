@@ -53,7 +53,7 @@ func (p *Predictor[S, I]) advance(input I) {
 	sim := &p.sim
 	sim.newest++
 	p.inputs.add(sim, p.stream.View(), input)
-	p.stream.queue.NoteInput(p.inputs.seq)
+	p.stream.shared.NoteInput(p.inputs.seq)
 	p.simulate(sim.newest)
 }
 

@@ -3,8 +3,10 @@ package netclient
 import (
 	"time"
 
+	"github.com/netlerp/netlerp/internal/inner"
 	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/prediction"
 )
 
 // Stream carries the entities of one state type. It lasts as long as its client.
@@ -16,6 +18,8 @@ type Stream[S any] struct {
 	queue       *playback.Queue[S]
 	blend       func(a, b S, t float64) S
 	predictions predictions[S]
+	shared      *prediction.Stream[S]
+	physics     Physics[S]
 	picture     picture[S]
 	roundings   []any // a func(I) I for each type of input that is rounded
 
@@ -35,6 +39,7 @@ func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 		MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag,
 		MaxGuess: motion.MaxGuess(c.config.MaxGuess),
 	})
+	s.shared = prediction.NewStream(s.queue)
 	c.streams = append(c.streams, s)
 	return s
 }
@@ -42,9 +47,11 @@ func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 // Client returns the client that s belongs to.
 func (s *Stream[S]) Client() *Client { return s.client }
 
-// Playback is how package systems reads the stream. A game has no use for it,
-// and what it returns is not part of the API.
-func (s *Stream[S]) Playback() *playback.Queue[S] { return s.queue }
+// Playback is how the library's other packages reach the stream. A game has no
+// use for it, and what it returns is not part of the API.
+func (s *Stream[S]) Playback() inner.Sealed[S] {
+	return inner.Seal(inner.Parts[S]{Queue: s.queue, Predictions: s.shared})
+}
 
 // Latest returns an entity as the newest snapshot has it, local or not, with no
 // delay and no smoothing, and that snapshot's time.

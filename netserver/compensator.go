@@ -39,6 +39,7 @@ type Compensator[S any] struct {
 	body       func(S) shape
 	teleported func(from, to S) bool
 	position   *playback.Position[S] // nil without curves and guesses
+	physics    netclient.Physics[S]
 	redrawing  *redrawing[S]
 	frames     []frame[S] // oldest first
 	spare      []netclient.Entity[S]

@@ -20,6 +20,10 @@ func SetPosition[S any, F ~float32 | ~float64](c *Compensator[S], position func(
 	c.position, c.redrawing = playback.NewPosition(position), new(redrawing[S])
 }
 
+// SetPhysics gives a compensator the value that the clients' stream has from
+// [netclient.Stream.SetPhysics].
+func (c *Compensator[S]) SetPhysics(physics netclient.Physics[S]) { c.physics = physics }
+
 // extraHistory is how long frames are kept for the sake of curves and guesses.
 func (c *Compensator[S]) extraHistory() time.Duration {
 	if c.position == nil {

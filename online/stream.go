@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/netlerp/netlerp/internal/inner"
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online/internal/protocol"
@@ -42,7 +43,7 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 	if into == nil {
 		return Feed{channel: s.channel, err: errors.New("it feeds a nil netclient.Stream")}
 	}
-	into.Playback().Configure(func(c *playback.Config[S]) { c.Ordered = true })
+	inner.Open(into.Playback()).Queue.Configure(func(c *playback.Config[S]) { c.Ordered = true })
 	for _, setUp := range s.onFeed {
 		setUp(into)
 	}
@@ -57,7 +58,7 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 		}
 		return into.Push(netclient.Snapshot[S]{Time: snapshot.Time, Entities: entities})
 	}
-	return Feed{channel: s.channel, timeline: into.Client(), snapshot: push, noteInput: into.Playback().NoteInput}
+	return Feed{channel: s.channel, timeline: into.Client(), snapshot: push, noteInput: inner.Open(into.Playback()).Predictions.NoteInput}
 }
 
 // An ackChoice has bit n set if a predictor feeds input channel n. An entity that several inputs

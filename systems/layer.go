@@ -4,6 +4,7 @@ import (
 	"sort"
 
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/inner"
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/netclient"
 )
@@ -58,7 +59,7 @@ func newLayer[S, H any](sys *Systems, stream *netclient.Stream[S], in storage[S,
 	if sys == nil || stream == nil {
 		panic("systems: the Systems or the Stream is nil")
 	}
-	l := &layer[S, H]{owner: stream.Client(), reader: newOverlay(stream.Playback()), storage: in}
+	l := &layer[S, H]{owner: stream.Client(), reader: newOverlay(inner.Open(stream.Playback())), storage: in}
 	sys.add(l)
 	return l
 }

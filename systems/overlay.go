@@ -7,30 +7,32 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/inner"
 	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/prediction"
 	"github.com/netlerp/netlerp/netclient"
 )
 
 // overlay is a reader that draws predicted entities in place of delayed ones.
 type overlay[S any] struct {
 	*playback.Reader[S]
-	queue     *playback.Queue[S]
+	source    *prediction.Stream[S]
 	blend     func(a, b S, t float64) S
-	predicted []playback.Predicted[S] // in this frame, by ID
+	predicted []prediction.Predicted[S] // in this frame, by ID
 }
 
-func newOverlay[S any](queue *playback.Queue[S]) *overlay[S] {
-	return &overlay[S]{Reader: queue.NewReader(), queue: queue}
+func newOverlay[S any](stream inner.Parts[S]) *overlay[S] {
+	return &overlay[S]{Reader: stream.Queue.NewReader(), source: stream.Predictions}
 }
 
 // readPredictions comes first in a frame, for it may change which entities exist.
 func (o *overlay[S]) readPredictions() {
-	o.predicted = o.queue.AppendPredicted(o.predicted[:0])
-	slices.SortStableFunc(o.predicted, func(a, b playback.Predicted[S]) int { return cmp.Compare(a.ID, b.ID) })
+	o.predicted = o.source.AppendPredicted(o.predicted[:0])
+	slices.SortStableFunc(o.predicted, func(a, b prediction.Predicted[S]) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 // of returns an entity's predictions. It has two while it passes from a predictor to a group.
-func (o *overlay[S]) of(id netclient.ID) []playback.Predicted[S] {
+func (o *overlay[S]) of(id netclient.ID) []prediction.Predicted[S] {
 	first := sort.Search(len(o.predicted), func(i int) bool { return o.predicted[i].ID >= id })
 	end := first
 	for end < len(o.predicted) && o.predicted[end].ID == id {

@@ -43,9 +43,8 @@ type Queue[S any] struct {
 	ids          []ID // scratch
 	livesChanged bool // by the snapshot being put
 
-	playhead    playhead
-	predictions predictions[S]
-	picture     picture[S]
+	playhead playhead
+	picture  picture[S]
 
 	// What readers compare, to know what they have missed:
 	epoch          int           // counts the calls of Clear
