@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: interop.sh [GO TEST FLAG...]
-# Runs the tests in ./internal/interop, which need real Firefox, Caddy and nginx. It takes
+# Runs the tests in ./interop, which need real Firefox, Caddy and nginx. It takes
 # those that are missing from Debian's packages.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -52,4 +52,4 @@ if [ ${#missing[@]} -gt 0 ]; then
 	done
 fi
 
-go test -tags interop -count=1 -timeout 20m "$@" ./internal/interop
+go test -tags interop -count=1 -timeout 20m "$@" ./interop

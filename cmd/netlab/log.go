@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/table"
+	"github.com/netlerp/netlerp/internal/lab/table"
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 

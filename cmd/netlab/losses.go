@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/gaps"
+	"github.com/netlerp/netlerp/internal/lab/gaps"
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 

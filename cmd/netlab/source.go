@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netlerp/netlerp/internal/table"
+	"github.com/netlerp/netlerp/internal/lab/table"
 	"github.com/netlerp/netlerp/netclient/netsim"
 )
 

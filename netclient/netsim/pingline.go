@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/table"
+	"github.com/netlerp/netlerp/internal/lab/table"
 )
 
 // Linux's ping is translated, down to its field names and units, so its lines

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/netlerp/netlerp/internal/table"
+	"github.com/netlerp/netlerp/internal/lab/table"
 )
 
 // ReadTrace reads the output of Linux's ping -D, in any language, or of macOS's

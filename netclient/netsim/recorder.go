@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/gaps"
+	"github.com/netlerp/netlerp/internal/lab/gaps"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/table"
+	"github.com/netlerp/netlerp/internal/lab/table"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/interop/task"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/interop/internal/task"
 	"github.com/netlerp/netlerp/online"
 	"github.com/netlerp/netlerp/transport"
 )

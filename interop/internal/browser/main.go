@@ -13,7 +13,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/interop/task"
+	"github.com/netlerp/netlerp/interop/internal/task"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online"
 	"github.com/netlerp/netlerp/transport"

@@ -30,7 +30,7 @@ func readFile(t *testing.T, path string) string {
 func snippet(t *testing.T, heading, language string) string {
 	t.Helper()
 	block := regexp.MustCompile("(?s)# " + heading + "\n.*?```" + language + "\n(.*?)```")
-	match := block.FindStringSubmatch(readFile(t, "../../docs/deployment.md"))
+	match := block.FindStringSubmatch(readFile(t, "../docs/deployment.md"))
 	if match == nil {
 		t.Fatalf("the manual has no %s block under %q", language, heading)
 	}
@@ -60,14 +60,14 @@ func startGreeter(t *testing.T, dir, listen, port string) (stop func()) {
 	return stop
 }
 
-// buildPage makes the manual's folder web in dir, with ./browser as the game.
+// buildPage makes the manual's folder web in dir, with ./internal/browser as the game.
 func buildPage(t *testing.T, dir string) (web string) {
 	t.Helper()
 	web = filepath.Join(dir, "web")
 	root := strings.TrimSpace(goTool(t, nil, "env", "GOROOT"))
 	writeFile(t, web, "index.html", snippet(t, "On a laptop", "html"))
 	writeFile(t, web, "wasm_exec.js", readFile(t, filepath.Join(root, "lib", "wasm", "wasm_exec.js")))
-	goTool(t, []string{"GOOS=js", "GOARCH=wasm"}, "build", "-tags", "interop", "-o", filepath.Join(web, "game.wasm"), "./browser")
+	goTool(t, []string{"GOOS=js", "GOARCH=wasm"}, "build", "-tags", "interop", "-o", filepath.Join(web, "game.wasm"), "./internal/browser")
 	return web
 }
 

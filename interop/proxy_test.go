@@ -10,8 +10,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/netlerp/netlerp/internal/interop/task"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/interop/internal/task"
 	"github.com/netlerp/netlerp/transport"
 )
 

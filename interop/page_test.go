@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"testing"
 
-	"github.com/netlerp/netlerp/internal/interop/task"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/interop/internal/task"
 	"github.com/netlerp/netlerp/transport"
 )
 
@@ -31,7 +31,7 @@ func accept(t *testing.T, l transport.Listener) transport.Conn {
 	return conn
 }
 
-// A page is ./browser, running in Firefox.
+// A page is ./internal/browser, running in Firefox.
 type page struct{ conn transport.Conn }
 
 // openInFirefox starts a headless Firefox with a new profile, which has these
