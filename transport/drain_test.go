@@ -3,6 +3,7 @@
 package transport_test
 
 import (
+	"io"
 	"net/http"
 	"testing"
 
@@ -36,4 +37,13 @@ func TestHealthRouteFailsOnlyOnceDraining(t *testing.T) {
 	wantHealth(t, base, http.StatusOK, "ok\n")
 	l.Drain()
 	wantHealth(t, base, http.StatusServiceUnavailable, "server draining\n")
+}
+
+func TestAGameKeepsAHealthRouteOfItsOwn(t *testing.T) {
+	for pattern, want := range map[string]string{"GET /netlerp/health": "the game's", "/": "ok\n"} {
+		mux := http.NewServeMux()
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "the game's") })
+		l := listen(t, transport.ListenConfig{Handler: mux})
+		wantHealth(t, "http://"+l.Addr().String(), http.StatusOK, want)
+	}
 }

@@ -36,6 +36,7 @@ type ListenConfig struct {
 
 	// Handler serves HTTP over TCP on every path but the transport's own:
 	// /netlerp/connect, /netlerp/certificate and /netlerp/health. Nil answers 404.
+	// An [http.ServeMux] with a pattern for /netlerp/health serves that too.
 	Handler http.Handler
 
 	// MaxConns limits the open connections of both kinds together. One more

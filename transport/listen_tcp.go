@@ -38,11 +38,21 @@ func (l *NetListener) serveTCP(tcp *net.TCPListener) {
 }
 
 func (l *NetListener) serveAnyPath(w http.ResponseWriter, r *http.Request) {
-	if l.config.Handler != nil && l.route(r.URL.Path) == nil {
-		l.config.Handler.ServeHTTP(w, r)
+	if handler := l.config.Handler; handler != nil && (l.route(r.URL.Path) == nil || hasOwnHealthRoute(handler, r)) {
+		handler.ServeHTTP(w, r)
 		return
 	}
 	l.ServeHTTP(w, r)
+}
+
+// hasOwnHealthRoute reports whether r is for the health route, and the game has registered that itself.
+func hasOwnHealthRoute(handler http.Handler, r *http.Request) bool {
+	mux, ok := handler.(*http.ServeMux)
+	if !ok {
+		return false
+	}
+	_, pattern := mux.Handler(r)
+	return strings.HasSuffix(pattern, healthPath)
 }
 
 // withoutHandshakeErrors logs what net/http has to say, such as a handler's

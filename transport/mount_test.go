@@ -42,6 +42,33 @@ type wrappedWriter struct{ http.ResponseWriter }
 
 func (w wrappedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
+// A holdingWriter is like Gin's: it sends the status only when told to.
+type holdingWriter struct {
+	wrappedWriter
+	status int
+}
+
+func (w *holdingWriter) WriteHeader(status int) { w.status = status }
+
+func (w *holdingWriter) WriteHeaderNow() { w.ResponseWriter.WriteHeader(w.status) }
+
+func TestWebSocketConnectsThroughARouterThatHoldsTheStatusBack(t *testing.T) {
+	for name, wrap := range map[string]func(http.ResponseWriter) http.ResponseWriter{
+		"directly":          func(w http.ResponseWriter) http.ResponseWriter { return w },
+		"behind middleware": func(w http.ResponseWriter) http.ResponseWriter { return wrappedWriter{w} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := mount(t, "", transport.ListenConfig{})
+			site, _ := ownServer(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				l.ServeHTTP(wrap(&holdingWriter{wrappedWriter: wrappedWriter{w}}), r)
+			}))
+			site.Start()
+			client, server := connect(t, l, dialer(t, site.URL, transport.DialConfig{Kind: transport.KindWebSocket}))
+			wantDelivery(t, client, server, "hello")
+		})
+	}
+}
+
 func TestMountedListenerServesBothKindsUnderItsPrefix(t *testing.T) {
 	serverTLS, clientTLS := authority(t, tomorrow())
 	for name, c := range map[string]struct {

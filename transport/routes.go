@@ -83,6 +83,18 @@ type hijackRecorder struct {
 }
 
 func (h *hijackRecorder) Hijack() (_ net.Conn, buffers *bufio.ReadWriter, err error) {
+	sendHeldStatus(h.ResponseWriter)
 	h.socket, buffers, err = http.NewResponseController(h.ResponseWriter).Hijack()
 	return h.socket, buffers, err
+}
+
+// sendHeldStatus makes a writer such as Gin's send the status that it holds back
+// until the first write. The writer may be wrapped by middleware.
+func sendHeldStatus(w http.ResponseWriter) {
+	if holder, ok := w.(interface{ WriteHeaderNow() }); ok {
+		holder.WriteHeaderNow()
+	}
+	if wrapper, ok := w.(interface{ Unwrap() http.ResponseWriter }); ok {
+		sendHeldStatus(wrapper.Unwrap())
+	}
 }
