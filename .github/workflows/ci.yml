@@ -13,10 +13,10 @@ jobs:
     runs-on: ubuntu-24.04 # has google-chrome, which the tests prefer: its chromium has no usable sandbox
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # make compat takes each release's tests from the history
+      - uses: actions/setup-go@v7
         with:
           go-version: "1.26"
-      - run: make test
-      - run: make lint
-      - run: make interop
+      - run: .ci/run
