@@ -12,7 +12,11 @@ $clock = [Diagnostics.Stopwatch]::StartNew()
 do {
     if ($clock.Elapsed.TotalSeconds -lt $Seconds) {
         $ping = [Net.NetworkInformation.Ping]::new()
-        $inFlight.Enqueue(@{ Ping = $ping; Sent = $clock.ElapsedMilliseconds; Task = $ping.SendPingAsync($address, $timeoutMs) })
+        $sent = $clock.ElapsedMilliseconds
+        # With no route, as in an outage, the send itself throws. That is a loss too.
+        try { $task = $ping.SendPingAsync($address, $timeoutMs) }
+        catch { $task = [Threading.Tasks.Task]::FromException($_.Exception) }
+        $inFlight.Enqueue(@{ Ping = $ping; Sent = $sent; Task = $task })
     }
     [Threading.Thread]::Sleep(10)
     while ($inFlight.Count -gt 0 -and $inFlight.Peek().Task.IsCompleted) {
