@@ -18,10 +18,13 @@ func (c correction) with(other correction) correction {
 }
 
 // settle ends an entity's replay.
-func (e *predicted[S]) settle(sim *simulation, stream *Stream[S]) correction {
+func (e *predicted[S]) settle(sim *simulation, stream *Stream[S], same func(a, b S) bool) correction {
 	was, position := e.Settle(sim.newest), stream.picture.position
-	if was == nil || position == nil {
-		return correction{made: was != nil}
+	if was == nil || stream.sameSeated(same, *was, e.State) {
+		return correction{}
+	}
+	if position == nil {
+		return correction{made: true}
 	}
 	size := distance(position.Get(was), position.Get(&e.State))
 	if math.IsNaN(size) || math.IsInf(size, 0) {

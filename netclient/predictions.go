@@ -9,8 +9,9 @@ import (
 
 // predictions is what a stream knows of its predictors and groups. It belongs to the game's goroutine.
 type predictions[S any] struct {
-	controllers map[ID]int  // how many predictors have each entity
-	groups      []*Group[S] // that have members
+	controllers map[ID]int              // how many predictors have each entity
+	drawers     map[ID]func() (S, bool) // how the last of them to take it draws it
+	groups      []*Group[S]             // that have members
 	released    []released[S]
 	spawns      uint32
 	scratch     S // for the position function, so that no state escapes to the heap
@@ -32,7 +33,7 @@ func (s *Stream[S]) rules(same func(a, b S) bool, config PredictorConfig) predic
 }
 
 // control makes an entity local, and returns where it was drawn, if it was.
-func (s *Stream[S]) control(id ID) (drawn S, ok bool) {
+func (s *Stream[S]) control(id ID, draw func() (S, bool)) (drawn S, ok bool) {
 	p := &s.predictions
 	if drawn, ok = s.queue.Delayed(id); ok {
 		for _, over := range s.appendPredicted(nil) {
@@ -42,15 +43,24 @@ func (s *Stream[S]) control(id ID) (drawn S, ok bool) {
 		}
 	}
 	if p.controllers == nil {
-		p.controllers = map[ID]int{}
+		p.controllers, p.drawers = map[ID]int{}, map[ID]func() (S, bool){}
 	}
 	p.controllers[id]++
+	p.drawers[id] = draw
 	p.released = slices.DeleteFunc(p.released, func(r released[S]) bool { return r.id == id })
 	s.SetLocal(id, true)
 	return drawn, ok
 }
 
 func (s *Stream[S]) controlled(id ID) bool { return s.predictions.controllers[id] > 0 }
+
+// controlledState returns an entity as its predictor draws it, before it is moved to a seat.
+func (s *Stream[S]) controlledState(id ID) (state S, ok bool) {
+	if draw := s.predictions.drawers[id]; draw != nil {
+		return draw()
+	}
+	return state, false
+}
 
 // release undoes control, and reports whether the entity is remote again. Another predictor may have taken it over.
 func (s *Stream[S]) release(id ID) bool {
@@ -59,6 +69,7 @@ func (s *Stream[S]) release(id ID) bool {
 		return false
 	}
 	delete(p.controllers, id)
+	delete(p.drawers, id)
 	s.SetLocal(id, false)
 	return true
 }

@@ -104,7 +104,7 @@ func (p *Predictor[S, I]) Control(id ID) {
 	p.id, p.controlling = id, true
 	p.inputs.numberAfter(p.stream.lastInput(id))
 	var drawn bool
-	p.delayed, drawn = p.stream.control(id)
+	p.delayed, drawn = p.stream.control(id, p.drawn)
 	p.own.handover.Finish(!drawn || p.rules.HalfLife < 0)
 }
 
@@ -119,7 +119,7 @@ func (p *Predictor[S, I]) Release() {
 
 func (p *Predictor[S, I]) release() {
 	if p.controlling {
-		drawn, ok := p.Drawn()
+		drawn, ok := p.drawn()
 		if p.stream.release(p.id) && ok && p.rules.HalfLife > 0 {
 			p.stream.fadeOut(p.id, drawn, p.sim.gap(p.stream.queue.Playhead()))
 		}
@@ -148,6 +148,15 @@ func (p *Predictor[S, I]) State() (S, bool) {
 // with corrections eased out. Call it in Draw, after the render system, whose
 // frame time it shares. It reports false while the server has no such entity.
 func (p *Predictor[S, I]) Drawn() (S, bool) {
+	drawn, ok := p.drawn()
+	if ok {
+		drawn = p.stream.seated(p.id, drawn)
+	}
+	return drawn, ok
+}
+
+// drawn is Drawn before the entity is moved to its seat, if it rides.
+func (p *Predictor[S, I]) drawn() (S, bool) {
 	p.reconcile()
 	if !p.own.Present {
 		return p.own.State, false

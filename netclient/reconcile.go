@@ -78,7 +78,7 @@ func (p *Predictor[S, I]) replay(from int, predicting bool) {
 	}
 	sim.replaying = false
 
-	c := p.own.settle(sim, p.stream)
+	c := p.own.settle(sim, p.stream, p.rules.Same)
 	for _, g := range sim.groups {
 		c = c.with(g.settle())
 	}

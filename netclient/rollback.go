@@ -116,7 +116,7 @@ func (g *Group[S]) record(tick int) {
 
 func (g *Group[S]) settle() (c correction) {
 	for _, m := range g.members {
-		c = c.with(m.settle(g.sim, g.stream))
+		c = c.with(m.settle(g.sim, g.stream, g.rules.Same))
 	}
 	if g.unconfirmed > 0 {
 		g.withdrawSpawns()

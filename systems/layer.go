@@ -51,6 +51,7 @@ type anyLayer interface {
 	spawnArrivals()
 	despawnDeparted()
 	despawnAll()
+	stage()
 	render()
 	rings(yield func(Ring) bool) bool
 }

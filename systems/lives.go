@@ -72,6 +72,9 @@ func (l *layer[S, H]) despawnDeparted() {
 func (l *layer[S, H]) despawn(e *spawned[H]) {
 	if !e.gone {
 		e.gone = true
+		if stage := l.reader.source.Riders; stage != nil {
+			stage.Forget(e.id)
+		}
 		l.storage.despawn(&e.handle)
 	}
 }

@@ -8,7 +8,11 @@ import (
 // entity's buffer is empty, so it is left out. Each storage has a loop of its own,
 // because a call through the interface for each entity costs half as much again.
 func (l *layer[S, H]) render() {
-	if !l.closed {
+	switch {
+	case l.closed:
+	case l.reader.source.Riders != nil:
+		l.renderStaged()
+	default:
 		l.storage.render(l.entities, l.reader)
 	}
 }

@@ -64,6 +64,6 @@ func (dense[S]) spawn(e netclient.Entity[S], samples *components.InterpolationBu
 
 func (dense[S]) buffer(h *stored[S]) *components.InterpolationBuffer[S] { return &h.buffer }
 
-func (dense[S]) show(h *stored[S], state S) { h.drawn = state }
+func (dense[S]) show(h *stored[S], state S) { h.drawn, h.remote = state, true }
 
 func (dense[S]) despawn(*stored[S]) {}

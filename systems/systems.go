@@ -52,6 +52,7 @@ func (s *Systems) Render() {
 		each(layers, anyLayer.spawnArrivals)
 		each(clients, fireEvents)
 		each(layers, anyLayer.despawnDeparted)
+		each(layers, anyLayer.stage)
 		each(layers, anyLayer.render)
 	})
 }

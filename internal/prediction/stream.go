@@ -3,12 +3,16 @@ package prediction
 import (
 	"sync"
 
+	"github.com/netlerp/netlerp/internal/attach"
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/serial"
 )
 
 // Stream is what the predictors of one stream share with packages systems and online.
 type Stream[S any] struct {
+	// Riders is nil unless the stream has riders or carriers. It belongs to the game's goroutine.
+	Riders *attach.Stage[S]
+
 	queue *playback.Queue[S]
 	list  func(dst []Predicted[S]) []Predicted[S] // belongs to the game's goroutine
 
