@@ -9,7 +9,8 @@ func (l *layer[S, H]) stage() {
 	if stage == nil || l.closed {
 		return
 	}
-	l.reader.Plain()
+	stage.Begin()
+	l.reader.Plain() // which readies the reader for Sample
 	for i := range l.entities {
 		e := &l.entities[i]
 		ring := l.storage.buffer(&e.handle)

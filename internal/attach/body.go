@@ -34,15 +34,16 @@ func (b *body[S]) noteTeleports(teleports uint8) {
 // ease returns what to show of a body that belongs at state. A change of seat
 // starts from where the body would have been without it, and fades from there.
 func (b *body[S]) ease(stream Stream[S], state S, at seat) S {
+	now := stream.Now()
 	switch {
 	case !b.shown:
-		b.fadeEnd = b.frame
+		b.fadeEnd = now
 	case at != b.seat:
 		b.fadeFrom = stream.Shift(b.own, b.lastOwn, b.drawn, 1)
 		b.fadeTo = state
-		b.fadeEnd = b.frame + fadeTime
+		b.fadeEnd = now + fadeTime
 	}
-	if left := float64(b.fadeEnd-b.frame) / float64(fadeTime); left > 0 {
+	if left := float64(b.fadeEnd-now) / float64(fadeTime); left > 0 {
 		state = stream.Reach(state, stream.Shift(state, b.fadeTo, b.fadeFrom, left*left*(3-2*left)))
 	}
 	b.shown = true

@@ -35,12 +35,23 @@ type Stage[S any] struct {
 	stream Stream[S]
 	links  []link[S]
 	bodies map[scene.ID]*body[S]
-	now    time.Duration
+	began  time.Duration // the local time of the frame
 }
 
 // NewStage returns a stage on which nothing rides yet.
 func NewStage[S any](stream Stream[S]) *Stage[S] {
 	return &Stage[S]{stream: stream, bodies: map[scene.ID]*body[S]{}}
+}
+
+// Begin empties the stage for a new frame, and forgets the entities that the last
+// one lacked. Until then, as in an event's callback, riders sit on the last frame's carriers.
+func (s *Stage[S]) Begin() {
+	now := s.stream.Now()
+	if now == s.began { // by another store or world of the stream
+		return
+	}
+	maps.DeleteFunc(s.bodies, func(_ scene.ID, b *body[S]) bool { return b.frame != s.began })
+	s.began = now
 }
 
 // Put gives the state that an entity has on its own timeline. If that comes
@@ -72,24 +83,20 @@ func (s *Stage[S]) find(id scene.ID) *body[S] {
 		b.noteTeleports(teleports)
 		return b
 	}
-	if b := s.bodies[id]; b != nil && b.frame == s.stream.Now() {
+	if b := s.bodies[id]; b != nil && b.frame == s.began {
 		return b
 	}
 	return nil
 }
 
-// enter adds an entity to this frame. The first to enter clears away those that the last frame lacked.
+// enter adds an entity to this frame.
 func (s *Stage[S]) enter(id scene.ID, state S) *body[S] {
-	if now := s.stream.Now(); now != s.now {
-		maps.DeleteFunc(s.bodies, func(_ scene.ID, b *body[S]) bool { return b.frame != s.now })
-		s.now = now
-	}
 	b := s.bodies[id]
 	if b == nil {
 		b = new(body[S])
 		s.bodies[id] = b
 	}
-	b.frame = s.now
+	b.frame = s.began
 	b.own = state
 	b.changingSeats = false
 	return b
