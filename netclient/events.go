@@ -9,6 +9,8 @@ import (
 	"github.com/netlerp/netlerp/internal/timeline"
 )
 
+var errNoFire = errors.New("NewEvents was given no function to fire it with")
+
 // Event is something that happened once on the server, such as a shot.
 type Event[E any] struct {
 	// ID tells apart, and orders, events of the same Time. Two with the same
@@ -55,21 +57,60 @@ func (e *Events[E]) Push(event Event[E]) error {
 	var err error
 	switch {
 	case e.fire == nil:
-		err = errors.New("NewEvents was given no function to fire it with")
+		err = errNoFire
 	case !timeline.ValidTime(event.Time):
 		err = errors.New("its time is out of range")
 	case !c.timeline.Empty() && (event.Time-c.timeline.Newest()).Abs() > otherClock:
 		err = fmt.Errorf("it is not on the clock of the snapshots, which are at %v", c.timeline.Newest())
 	default:
 		key := eventKey{event.Time, event.ID, e.channel}
-		stale := c.timeline.Newest() - c.config.MaxDelay - maxExtraLag
-		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, c.timeline.Trusted(), stale, &c.counts.EventsDropped)
+		err = c.events.add(scheduled{key, c.now(), func() { e.fire(event) }}, c.timeline.Trusted(), c.staleBefore(), &c.counts.EventsDropped)
 	}
 	if err != nil {
 		c.counts.Refused++
 		return fmt.Errorf("netclient: event %d at %v %w: %w", event.ID, event.Time, ErrRefused, err)
 	}
 	return nil
+}
+
+// PushUntimed schedules an event from a server that gives it no time or ID. It
+// fires when the playhead reaches the next snapshot to arrive, and so with what
+// that snapshot spawns, and in the order of arrival. Its Time is that snapshot's
+// or, if none comes in 300 ms, the newest one's. Repeats cannot be told apart.
+//
+// It is safe from any goroutine. It returns [ErrRefused] if 4,096 such events are
+// waiting for a snapshot.
+func (e *Events[E]) PushUntimed(value E) error {
+	c := e.client
+	c.lock()
+	defer c.mu.Unlock()
+	var err error
+	switch s := &c.events; {
+	case e.fire == nil:
+		err = errNoFire
+	case len(s.untimed) == maxEvents:
+		err = fmt.Errorf("%d others are waiting for a snapshot", maxEvents)
+	default:
+		s.untimed = append(s.untimed, untimed{c.now(), func(id uint64, t time.Duration) { e.fire(Event[E]{id, t, value}) }})
+		return nil
+	}
+	c.counts.Refused++
+	return fmt.Errorf("netclient: untimed event %w: %w", ErrRefused, err)
+}
+
+// stampEvents gives the time of the newest snapshot to the untimed events that
+// had arrived by a local time. It needs the lock.
+func (c *Client) stampEvents(arrivedBy time.Duration) {
+	var stamp time.Duration
+	if !c.timeline.Empty() {
+		stamp = c.timeline.Newest()
+	}
+	c.events.stamp(arrivedBy, stamp, c.staleBefore(), &c.counts.EventsDropped)
+}
+
+// staleBefore is the server time before which no frame would fire an event.
+func (c *Client) staleBefore() time.Duration {
+	return c.timeline.Newest() - c.config.MaxDelay - maxExtraLag
 }
 
 // fireEvents fires the events that are due.
@@ -104,6 +145,7 @@ func (c *Client) nextEvent() func() {
 // its view, unless snapshots have stopped: an event that has happened then
 // waits only so long for them.
 func (c *Client) eventsDue(f timeline.Frame) time.Duration {
+	c.stampEvents(f.Now - eventPatience)
 	due := f.Settled
 	if !f.Playing {
 		due = math.MinInt64

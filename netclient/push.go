@@ -89,6 +89,7 @@ func (c *Client) arrive(stamp, now time.Duration) timeline.Kind {
 	}
 	if stamp == c.timeline.Newest() {
 		c.previous, c.newestAt = newest, now
+		c.stampEvents(now)
 	}
 	if kind != timeline.Fresh {
 		c.admitHeld()

@@ -32,11 +32,19 @@ type scheduled struct {
 	fire    func()
 }
 
+// untimed is an event that waits for a snapshot to give it a time.
+type untimed struct {
+	arrived time.Duration // local time
+	fire    func(id uint64, t time.Duration)
+}
+
 // schedule orders a client's events of every type, and knows the repeats.
 type schedule struct {
 	channels int
 	waiting  []scheduled // sorted
 	fired    []scheduled // sorted; the latest maxEvents
+	untimed  []untimed   // in order of arrival
+	stamped  uint64      // counts the untimed events, and so numbers them
 }
 
 // add schedules e unless it is a repeat, and counts in dropped what it has to
@@ -64,6 +72,21 @@ func (s *schedule) add(e scheduled, knownNew bool, stale time.Duration, dropped 
 	return nil
 }
 
+// stamp schedules for server time t the untimed events that had arrived by a
+// local time. They share channel 0, so that they fire in the order of arrival.
+func (s *schedule) stamp(arrivedBy, t, stale time.Duration, dropped *int) {
+	for len(s.untimed) > 0 && s.untimed[0].arrived <= arrivedBy {
+		e := s.untimed[0]
+		s.untimed[0] = untimed{}
+		s.untimed = s.untimed[1:]
+		s.stamped++
+		key := eventKey{time: t, id: s.stamped}
+		if s.add(scheduled{key, e.arrived, func() { e.fire(key.id, t) }}, true, stale, dropped) != nil {
+			*dropped++
+		}
+	}
+}
+
 // pop takes the first event, if it is due at view.
 func (s *schedule) pop(view time.Duration) (scheduled, bool) {
 	if len(s.waiting) == 0 || s.waiting[0].time > view {
@@ -82,4 +105,5 @@ func (s *schedule) pop(view time.Duration) (scheduled, bool) {
 func (s *schedule) forget(t time.Duration) {
 	old := func(e scheduled) bool { return e.arrived <= t }
 	s.waiting, s.fired = slices.DeleteFunc(s.waiting, old), slices.DeleteFunc(s.fired, old)
+	s.untimed = slices.DeleteFunc(s.untimed, func(e untimed) bool { return e.arrived <= t })
 }
