@@ -23,6 +23,7 @@ type Rewind[S any] struct {
 	current     sentFrame[S] // at or before Time: it says who exists
 	other       sentFrame[S] // the next one or, to extrapolate from, the one before
 	replay      replay
+	seat        func(netclient.Entity[S]) S // nil unless it is from Attach
 }
 
 // At returns one entity, or false if it was not there.
@@ -32,7 +33,7 @@ func (r Rewind[S]) At(id netclient.ID) (netclient.Entity[S], bool) {
 		return netclient.Entity[S]{}, false
 	}
 	drawn, _ := r.draw(e, 0)
-	return drawn, true
+	return r.seated(drawn), true
 }
 
 // All yields every entity, in order of ID.
@@ -48,7 +49,7 @@ func (r *Rewind[S]) each(except []netclient.ID, yield func(netclient.Entity[S]) 
 			continue
 		}
 		var drawn netclient.Entity[S]
-		if drawn, hint = r.draw(e, hint); !yield(drawn) {
+		if drawn, hint = r.draw(e, hint); !yield(r.seated(drawn)) {
 			return
 		}
 	}
