@@ -14,7 +14,7 @@ import (
 // noJump is the longest step of a frame that is no jump. The timelines are 25 to 70 px apart.
 const noJump = 3 * topSpeed
 
-func onEachRoad(t *testing.T, test func(*testing.T, *road)) {
+func onEachRoad(t *testing.T, test func(testkit.T, *road)) {
 	t.Helper()
 	for _, link := range []string{"wifi", "mobile"} {
 		for _, guess := range []bool{false, true} {
@@ -31,7 +31,7 @@ func (r *road) setOff() {
 }
 
 func TestAPassengerSitsInTheSeatOnEveryScreenWithNoCorrection(t *testing.T) {
-	onEachRoad(t, func(t *testing.T, r *road) {
+	onEachRoad(t, func(t testkit.T, r *road) {
 		r.setOff()
 		before := r.screen(passenger).client.Stats().Corrections
 		r.play(5*time.Second, func(s *screen) {
@@ -60,7 +60,7 @@ func (r *road) longestStep(d time.Duration) (longest float64) {
 }
 
 func TestGettingOutOfAMovingCarDoesNotJump(t *testing.T) {
-	onEachRoad(t, func(t *testing.T, r *road) {
+	onEachRoad(t, func(t testkit.T, r *road) {
 		r.setOff()
 		r.screen(passenger).keys.Door = true
 		testkit.Near(t, "longest step", r.longestStep(time.Second), 0, noJump)
@@ -71,7 +71,7 @@ func TestGettingOutOfAMovingCarDoesNotJump(t *testing.T) {
 }
 
 func TestGettingIntoAPassingCarDoesNotJump(t *testing.T) {
-	onEachRoad(t, func(t *testing.T, r *road) {
+	onEachRoad(t, func(t testkit.T, r *road) {
 		r.screen(driver).keys.Gas = true
 		r.play(4*time.Second, nil)
 		for r.car.Angle < 2*math.Pi-0.06 { // it comes round to where the passenger waits
@@ -86,7 +86,7 @@ func TestGettingIntoAPassingCarDoesNotJump(t *testing.T) {
 }
 
 func TestAPassengerIsRewoundWhereTheyWereSeen(t *testing.T) {
-	onEachRoad(t, func(t *testing.T, r *road) {
+	onEachRoad(t, func(t testkit.T, r *road) {
 		within := func(tolerance float64) func(*screen) {
 			return func(s *screen) {
 				if s.id != spectator {
