@@ -72,7 +72,8 @@ func (f *flowControl) ackTimeout() time.Duration {
 }
 
 func (f *flowControl) allows(now time.Duration) bool {
-	silent := len(f.inFlight) > 0 && now-f.inFlight[0].at > f.ackTimeout() && now-f.ackedAt > overdue
+	patience := overdue + f.throttle.noise.size
+	silent := len(f.inFlight) > 0 && now-f.inFlight[0].at > f.ackTimeout() && now-f.ackedAt > patience
 	return !silent && now >= f.nextSend && float64(f.sent.bytes-f.acked.bytes) < f.throttle.window
 }
 

@@ -43,12 +43,13 @@ type throttle struct {
 	window float64 // bytes in flight
 	rate   float64 // bytes a second
 
-	base  windowedMin   // delay, including the offset between the clocks
+	base  windowedMin // delay, including the offset between the clocks
+	noise delayNoise
 	cutAt time.Duration // packets sent earlier say nothing of the present rate
 	load  float64       // bytes sent a second, smoothed
 
 	start ackSample     // of this round
-	queue time.Duration // its least delay above base
+	queue time.Duration // its least delay above base and noise
 
 	deepStart  ackSample // of this period of deep queue, if its seq is not zero
 	deepFirst  time.Duration
@@ -67,7 +68,8 @@ type ackSample struct {
 func (t *throttle) observe(s ackSample, now time.Duration) {
 	delay := s.arrived - s.at
 	t.base.add(delay, now)
-	t.queue = min(t.queue, delay-t.base.value())
+	t.noise.add(delay)
+	t.queue = min(t.queue, delay-t.base.value()-t.noise.size)
 	if t.start.seq != 0 && t.start.at >= t.cutAt {
 		if s.arrived-t.start.arrived < round {
 			return
@@ -121,4 +123,26 @@ func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 // some to spare, or snapshots would go in bursts with long gaps.
 func (t *throttle) pace(roundTrip time.Duration) float64 {
 	return min(t.rate, 1.2*t.window/max(roundTrip, time.Millisecond).Seconds())
+}
+
+// delayNoise is how much of the delay needs no queue to explain it. Jitter, and a client that
+// reads only between long frames, make the delay zigzag, where a queue fills and drains steadily.
+type delayNoise struct {
+	size       time.Duration
+	last, step time.Duration // the last delay, and its change from the one before
+}
+
+func (n *delayNoise) add(delay time.Duration) {
+	const (
+		factor = 6 // from the mean zigzag to the range of the delay
+		memory = 8 // packets
+	)
+	step := delay - n.last
+	var zigzag time.Duration
+	if (step > 0) != (n.step > 0) {
+		zigzag = min(step.Abs(), n.step.Abs(), deepQueue) // so that one stall does not hide a queue for long
+	}
+	n.size += (factor*zigzag - n.size) / memory
+	n.last = delay
+	n.step = step
 }
