@@ -39,9 +39,9 @@ type DialConfig struct {
 	CertificateHash string
 
 	// ListenPacket replaces the UDP socket, for instance with a simulated one.
-	// A dial calls it for each IP address that it tries, and closes the result
-	// when done with it. With KindWebTransport and a CertificateHash, a dial
-	// then opens no socket. It must be nil in a browser.
+	// Each dial calls it, and closes the result when done with it. With
+	// KindWebTransport and a CertificateHash, a dial then opens no socket.
+	// It must be nil in a browser.
 	ListenPacket func() (net.PacketConn, error)
 }
 

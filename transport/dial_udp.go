@@ -30,11 +30,7 @@ func (d *dialer) openWebTransport(ctx context.Context, pin []byte) (rawConn, err
 	if config.ServerName == "" {
 		config.ServerName = d.addr.host
 	}
-	var attempts []attempt[*webTransport]
-	for _, ip := range ips {
-		attempts = append(attempts, func(ctx context.Context) (*webTransport, error) { return d.dialQUIC(ctx, ip, config) })
-	}
-	wt, err := race(ctx, attempts, nextAddressDelay, func(late *webTransport) { late.abort("") })
+	wt, err := d.raceQUIC(ctx, ips, config)
 	if err != nil {
 		return nil, err
 	}
@@ -68,32 +64,37 @@ func resolve(ctx context.Context, host string) ([]netip.Addr, error) {
 	return ips, err
 }
 
-// dialQUIC returns a connection that has no session yet.
-func (d *dialer) dialQUIC(ctx context.Context, ip netip.Addr, config *tls.Config) (*webTransport, error) {
-	remote, err := net.ResolveUDPAddr("udp", net.JoinHostPort(ip.String(), d.addr.port))
-	if err != nil {
-		return nil, err
+// raceQUIC returns a connection to the first of the addresses to answer. It has no session yet.
+func (d *dialer) raceQUIC(ctx context.Context, ips []netip.Addr, config *tls.Config) (*webTransport, error) {
+	var shared *quic.Transport // the game may have only one socket to give
+	if d.ListenPacket != nil {
+		socket, err := d.ListenPacket()
+		if err != nil {
+			return nil, err
+		}
+		shared = &quic.Transport{Conn: socket}
 	}
-	socket, err := d.listenPacket(remote)
-	if err != nil {
-		return nil, err
+	var attempts []attempt[*webTransport]
+	for _, ip := range ips {
+		attempts = append(attempts, func(ctx context.Context) (*webTransport, error) {
+			remote, err := net.ResolveUDPAddr("udp", net.JoinHostPort(ip.String(), d.addr.port))
+			switch {
+			case err != nil:
+				return nil, err
+			case shared != nil:
+				return dialQUIC(ctx, shared, remote, config)
+			}
+			return dialQUICFromNewSocket(ctx, remote, config)
+		})
 	}
-	endpoint := &quic.Transport{Conn: socket}
-	wt := &webTransport{closeSocket: func() {
-		endpoint.Close()
-		socket.Close()
-	}}
-	if wt.conn, err = endpoint.Dial(ctx, remote, config, quicConfig(dialTimeout)); err != nil {
-		wt.closeSocket()
-		return nil, fmt.Errorf("QUIC handshake over UDP: %w", markCertificateError(err))
+	wt, err := race(ctx, attempts, nextAddressDelay, func(late *webTransport) { late.abort("") })
+	if shared == nil {
+		return wt, err
 	}
-	return wt, nil
+	return wt, handOver(shared, wt, err)
 }
 
-func (d *dialer) listenPacket(remote *net.UDPAddr) (net.PacketConn, error) {
-	if d.ListenPacket != nil {
-		return d.ListenPacket()
-	}
+func dialQUICFromNewSocket(ctx context.Context, remote *net.UDPAddr, config *tls.Config) (*webTransport, error) {
 	local := &net.UDPAddr{}
 	if remote.IP.IsLoopback() {
 		local.IP = remote.IP // so that no firewall asks the player for permission
@@ -102,7 +103,32 @@ func (d *dialer) listenPacket(remote *net.UDPAddr) (net.PacketConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withoutBufferWarning(socket), nil
+	endpoint := &quic.Transport{Conn: withoutBufferWarning(socket)}
+	wt, err := dialQUIC(ctx, endpoint, remote, config)
+	return wt, handOver(endpoint, wt, err)
+}
+
+func dialQUIC(ctx context.Context, endpoint *quic.Transport, remote *net.UDPAddr, config *tls.Config) (*webTransport, error) {
+	conn, err := endpoint.Dial(ctx, remote, config, quicConfig(dialTimeout))
+	if err != nil {
+		return nil, fmt.Errorf("QUIC handshake over UDP: %w", markCertificateError(err))
+	}
+	return &webTransport{conn: conn}, nil
+}
+
+// handOver has wt close an endpoint and its socket when it ends. If the dial
+// failed, it closes them now, and returns that error.
+func handOver(endpoint *quic.Transport, wt *webTransport, dialErr error) error {
+	closeSocket := func() {
+		endpoint.Close()
+		endpoint.Conn.Close()
+	}
+	if dialErr != nil {
+		closeSocket()
+		return dialErr
+	}
+	wt.closeSocket = closeSocket
+	return nil
 }
 
 func openSession(ctx context.Context, conn *quic.Conn, url string) (*webtransport.Session, error) {

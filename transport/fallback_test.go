@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/netip"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -122,6 +123,19 @@ func TestSilentIPv4CostsAQuarterOfASecond(t *testing.T) {
 			return time.Since(start)
 		}
 		testkit.Near(t, "extra time", timeToDial("game.test:443")-timeToDial(l.Addr().String()), 250*time.Millisecond, 5*time.Millisecond)
+	})
+}
+
+func TestOneSocketOfTheGamesServesBothAddressesOfAName(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVirtualNet(t)
+		ipv6 := netip.MustParseAddr("2001:db8::1")
+		l := listen(t, transport.ListenConfig{PacketConn: v.socketAt(ipv6)})
+		resolveEveryNameTo(t, netip.MustParseAddr("192.0.2.200"), ipv6)
+		client, server := connect(t, l, dialer(t, "game.test:443", transport.DialConfig{
+			Kind: transport.KindWebTransport, CertificateHash: l.CertificateHash(), ListenPacket: sync.OnceValues(v.socket),
+		}))
+		wantDelivery(t, client, server, "hello")
 	})
 }
 
