@@ -102,6 +102,11 @@ func TestItLiesClearOfTheEdgesOfAnyScreenOrSubImage(t *testing.T) {
 	}
 }
 
+func TestASubImageWithRoomGetsTheRegularFont(t *testing.T) {
+	drawn := covered(shown(playing(t), image.Pt(640, 480), image.Rect(400, 0, 640, 240), func(*hud.HUD) {}))
+	testkit.Equal(t, "width", drawn.Dx(), 208)
+}
+
 func TestEachFormGoesInTheChosenCorner(t *testing.T) {
 	sys, part := playing(t), image.Rect(100, 50, 420, 230)
 	for corner, inside := range map[hud.Corner]image.Point{

@@ -65,10 +65,10 @@ func (s *surface) draw(screen *ebiten.Image, density float64, corner Corner, pic
 // measure takes the screen to be fitted into the window, as Ebitengine does.
 // Of a sub-image's screen, it knows only the part up to the far corner.
 func measure(screen *ebiten.Image) panel.Screen {
-	size, whole := screen.Bounds().Size(), screen.Bounds().Max
-	width, height := windowSize()
-	if width <= 0 || height <= 0 {
-		return panel.Screen{Size: size, Density: 1}
+	bounds := screen.Bounds()
+	measured := panel.Screen{Size: bounds.Size(), Origin: bounds.Min, Density: 1}
+	if width, height := windowSize(); width > 0 && height > 0 {
+		measured.Density = max(float64(bounds.Max.X)/float64(width), float64(bounds.Max.Y)/float64(height))
 	}
-	return panel.Screen{Size: size, Density: max(float64(whole.X)/float64(width), float64(whole.Y)/float64(height))}
+	return measured
 }

@@ -1,6 +1,10 @@
 package panel
 
-import "time"
+import (
+	"image/color"
+	"slices"
+	"time"
+)
 
 type figure struct {
 	name, value string
@@ -19,6 +23,24 @@ func (f Frame) alarm() string {
 		return "no snapshots for " + span(f.Stats.Silence.Truncate(time.Second))
 	}
 	return ""
+}
+
+// slowGame is the frame rate under which the game itself makes motion jerky, whatever the link does.
+const slowGame = 22
+
+func (p *Panel) gameIsSlow() bool { return p.frames.measured && p.frames.perSecond < slowGame }
+
+// A warning takes the place of the graph's caption, unless its text is empty.
+type warning struct {
+	text string
+	ink  color.RGBA
+}
+
+func (p *Panel) warning(f Frame) warning {
+	if f.alarm() == "" && p.gameIsSlow() {
+		return warning{"the game is slow at " + number(p.frames.perSecond) + " fps", causeColors[hitch]}
+	}
+	return warning{f.alarm(), red}
 }
 
 // measured returns a figure of the link, unless nothing is arriving to measure it by.
@@ -68,6 +90,16 @@ func (p *Panel) figures(f Frame) (list []figure) {
 	return list
 }
 
+// fewer returns the list without its least telling row. A row is two figures.
+func fewer(list []figure) []figure {
+	for _, first := range []string{"late", "rate", "down", "corrected", "guessed"} {
+		if i := slices.IndexFunc(list, func(f figure) bool { return f.name == first }); i >= 0 {
+			return slices.Delete(list, i, i+2)
+		}
+	}
+	return list[:len(list)-1]
+}
+
 // briefFigures are those of the compact form, the most telling first.
 func (p *Panel) briefFigures(f Frame) []figure {
 	s := f.Stats
@@ -75,6 +107,9 @@ func (p *Panel) briefFigures(f Frame) []figure {
 		{"delay", f.measured(span(s.Delay)), "000 ms"},
 		{"loss", f.measured(percent(s.Loss)), "0.0%"},
 		{"stalls", count(s.StallsLost + s.StallsLate + s.StallsHitch), "00"},
+	}
+	if p.gameIsSlow() {
+		list = slices.Insert(list, 0, figure{"slow game", number(p.frames.perSecond) + " fps", "00 fps"})
 	}
 	if f.RoundTrip > 0 {
 		list = append(list, figure{"ping", span(f.RoundTrip), "000 ms"})

@@ -13,11 +13,10 @@ const mostTicks = 3
 var causeColors = [...]color.RGBA{lost: red, late: amber, hitch: violet}
 
 // graph shows headroom, with the stalls across it and the arrivals beneath.
-// An alarm takes the place of its caption.
-func (p *Picture) graph(y int, h *history, alarm string) int {
+func (p *Picture) graph(y int, h *history, w warning) int {
 	low, high := h.bounds()
-	if alarm != "" {
-		p.label(p.padding, y, alarm, red)
+	if w.text != "" {
+		p.label(p.padding, y, w.text, w.ink)
 	} else {
 		p.label(p.padding, y, "headroom", dim)
 		p.labelTo(p.padding+p.inner, y, scaleText(low, high), dim)

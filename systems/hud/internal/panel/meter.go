@@ -2,7 +2,7 @@ package panel
 
 import "time"
 
-// A meter turns a running total of bytes into a rate, once a second.
+// A meter turns a running total into a rate, once a second.
 type meter struct {
 	since     time.Time
 	total     uint64 // at that time
@@ -19,6 +19,7 @@ func (m *meter) add(now time.Time, total uint64) {
 	}
 }
 
+// String writes the rate as one of bytes.
 func (m *meter) String() string {
 	if !m.measured {
 		return unknown

@@ -29,6 +29,8 @@ type Panel struct {
 	picture  Picture
 	history  history
 	up, down meter
+	frames   meter
+	drawn    uint64 // frames
 
 	// Once a feature has shown itself in the figures, its rows stay.
 	predicts, guesses, paced bool
@@ -40,22 +42,47 @@ func (p *Panel) Next(f Frame) *Picture {
 	p.history.add(f.Now, f.Stats)
 	p.up.add(f.Now, f.BytesSent)
 	p.down.add(f.Now, f.BytesReceived)
+	p.drawn++
+	p.frames.add(f.Now, p.drawn)
 	p.predicts = p.predicts || f.Stats.PendingInputs > 0 || f.Stats.Corrections > 0
 	p.guesses = p.guesses || f.Stats.Guessed > 0 || f.Stats.GuessError > 0
 	p.paced = p.paced || f.Stats.Interval > 0 && math.Abs(f.Stats.Pace-1) > 0.1
 
 	picture := &p.picture
 	picture.clear(f.Screen)
-	if f.Compact || !f.Screen.holds(picture.largest()) {
+	if f.Compact || !p.layOutFull(f) {
+		picture.clear(f.Screen)
 		picture.oneLine(f, p.briefFigures(f))
-		return picture
 	}
-	y := picture.columns(picture.padding, p.figures(f))
-	y = picture.graph(y, &p.history, f.alarm())
-	y = picture.stalls(y, f.Stats)
-	y = picture.ring(y, f.Ring)
-	picture.Size = image.Pt(picture.inner+2*picture.padding, y+picture.padding/2)
 	return picture
+}
+
+// layOutFull lays out as much of the full form as the screen holds: it gives up
+// the samples first, and then figures. It reports false if too little would be left.
+func (p *Panel) layOutFull(f Frame) bool {
+	const fewestFigures = 4
+	picture := &p.picture
+	room := f.Screen.Size.Sub(image.Pt(picture.Margin(), 2*picture.Margin())).Div(picture.Scale)
+	figures, withRing := p.figures(f), true
+	for len(figures) >= fewestFigures {
+		picture.clear(f.Screen)
+		y := picture.columns(picture.padding, figures)
+		y = picture.graph(y, &p.history, p.warning(f))
+		y = picture.stalls(y, f.Stats)
+		if withRing {
+			y = picture.ring(y, f.Ring)
+		}
+		picture.Size = image.Pt(picture.inner+2*picture.padding, y+picture.padding/2)
+		switch {
+		case picture.Size.X <= room.X && picture.Size.Y <= room.Y:
+			return true
+		case withRing:
+			withRing = false
+		default:
+			figures = fewer(figures)
+		}
+	}
+	return false
 }
 
 // Button returns the picture that stands for a hidden HUD.

@@ -95,6 +95,21 @@ func TestASlowSenderIsNotTakenForSilent(t *testing.T) {
 	testkit.Equal(t, "rate", figure(new(panel.Panel).Next(frame), "rate"), "0.5 Hz")
 }
 
+func TestSlowFramesAreBlamedOnTheGame(t *testing.T) {
+	for frameTime, slow := range map[time.Duration]bool{time.Second / 30: false, time.Second / 16: true} {
+		var p panel.Panel
+		var clock testkit.Clock
+		frame := busy(window)
+		for ; clock.Elapsed < 2*time.Second; clock.Elapsed += frameTime {
+			frame.Now = clock.Now()
+			p.Next(frame)
+		}
+		testkit.Equal(t, "the full form says so", find(p.Next(frame), "the game is slow at 16 fps") >= 0, slow)
+		frame.Compact = true
+		testkit.Equal(t, "the compact form says so", strings.HasPrefix(words(p.Next(frame).Labels), "slow game 16 fps"), slow)
+	}
+}
+
 func TestAFeaturesFiguresStayWhenTheyFallToZero(t *testing.T) {
 	var p panel.Panel
 	frame := busy(window)

@@ -26,29 +26,47 @@ func (s *style) largest() image.Point {
 	return image.Pt(s.inner+2*s.padding, rows*s.line+s.graphHeight)
 }
 
-// Screen is what the HUD is drawn on.
+// Screen is what the HUD is drawn on: the game's screen, or a part of it.
 type Screen struct {
-	Size image.Point
+	Size   image.Point
+	Origin image.Point // of a part
 	// Density is how many of its pixels make a device-independent one. It is
 	// under 1 for a small screen that the window enlarges.
 	Density float64
 }
 
-// style returns the style and whole scale that read best on the screen, of those
-// that cover at most a fifth of it. If none does, it returns the smallest.
+const (
+	// legibleRow is the least height of a row of text, in device-independent pixels.
+	legibleRow = 11
+	// rowsAtScale1 is how many rows of pixels a usual screen has. One with many more is seen from further away.
+	rowsAtScale1 = 720
+)
+
+// style returns the style and whole scale to draw in. The rows are legible
+// unless the screen is too narrow for that, and larger where the HUD then covers
+// at most a fifth of it. A screen that is short gets fewer rows, not smaller ones.
 func (s Screen) style() (*style, int) {
-	if s.Density <= 0.5 { // enlarged, the small font is as tall as the regular one
+	if s.isPixelArt() {
 		return small(), 1
 	}
-	const rowsAtScale1 = 720 // a screen with many more is seen from further away
+	legible := int(math.Ceil(s.Density * legibleRow / float64(regular().line)))
 	shortSide := float64(min(s.Size.X, s.Size.Y))
-	for scale := int(math.Round(max(1, s.Density, shortSide/rowsAtScale1))); scale > 0; scale-- {
+	preferred := int(math.Round(max(1, s.Density, shortSide/rowsAtScale1)))
+	for scale := max(preferred, legible); scale > 0; scale-- {
 		size := regular().largest().Mul(scale)
-		if s.holds(size) && 5*size.X*size.Y <= s.Size.X*s.Size.Y {
+		fits := size.X < s.Size.X && 2*regular().line*scale < s.Size.Y
+		modest := size.Y < s.Size.Y && 5*size.X*size.Y <= s.Size.X*s.Size.Y
+		if fits && (modest || scale <= max(legible, 1)) {
 			return regular(), scale
 		}
 	}
 	return small(), 1
 }
 
-func (s Screen) holds(size image.Point) bool { return size.X < s.Size.X && size.Y < s.Size.Y }
+// isPixelArt reports whether the screen has as few pixels as pixel art. Density
+// alone cannot tell, for it is too low in a part at the top left of a large screen.
+func (s Screen) isPixelArt() bool {
+	corner := s.Origin.Add(s.Size)
+	within := func(long, short int) bool { return max(corner.X, corner.Y) <= long && min(corner.X, corner.Y) <= short }
+	return within(480, 270) && s.Density < 1.5 || within(640, 360) && s.Density <= 0.5
+}

@@ -39,6 +39,43 @@ func TestTheSizeSuitsTheScreen(t *testing.T) {
 	}
 }
 
+func TestRowsStayLegibleOnAPhone(t *testing.T) {
+	for _, phone := range []struct{ width, height, density float64 }{
+		{375, 553, 2}, {667, 331, 2}, {390, 664, 3}, {412, 732, 2.625}, {400, 560, 1.33},
+	} {
+		for _, share := range []float64{1, 0.5, 0.25} { // of the height, which the game gives the HUD
+			size := image.Pt(int(phone.width*phone.density), int(share*phone.height*phone.density))
+			for _, compact := range []bool{false, true} {
+				frame := busy(panel.Screen{Size: size, Density: phone.density})
+				frame.Compact = compact
+				picture := new(panel.Panel).Next(frame)
+				const rowsToCapitals = 12.0 / 9
+				row := rowsToCapitals * float64(picture.Labels[0].Dy()*picture.Scale) / phone.density
+				if row < 11 || picture.Size.Y*picture.Scale > size.Y {
+					t.Errorf("on %v of %v, rows are %.1f px, and it takes %v", size, phone, row, picture.Size.Mul(picture.Scale))
+				}
+			}
+		}
+	}
+}
+
+func TestAShortScreenKeepsTheGraphAndTheTellingFigures(t *testing.T) {
+	picture := new(panel.Panel).Next(busy(panel.Screen{Size: image.Pt(1334, 300), Density: 2}))
+	for text, want := range map[string]bool{"delay": true, "loss": true, "ping": true, "headroom": true, "entities": false, "entity 7": false} {
+		testkit.Equal(t, "shows "+text, find(picture, text) >= 0, want)
+	}
+}
+
+func TestAPartOfALargeScreenIsNotTakenForPixelArt(t *testing.T) {
+	for _, part := range []image.Rectangle{
+		image.Rect(880, 0, 1280, 400), image.Rect(0, 0, 400, 400), image.Rect(500, 0, 720, 220), image.Rect(0, 560, 320, 720),
+	} {
+		density := max(float64(part.Max.X)/1920, float64(part.Max.Y)/1080)
+		picture := new(panel.Panel).Next(busy(panel.Screen{Size: part.Size(), Origin: part.Min, Density: density}))
+		testkit.Equal(t, "width in "+part.String(), picture.Size.X, 208)
+	}
+}
+
 func TestNoFigureOverflowsOrOverlaps(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
 		duration := func() time.Duration { return time.Duration(rapid.Int64Range(-1<<61, 1<<61).Draw(t, "duration")) }
