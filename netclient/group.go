@@ -84,19 +84,40 @@ type anyGroup interface {
 // NewGroup adds an empty group to a predictor, for a stream of the same client.
 // That may be the predictor's own. same is as for [NewPredictor].
 func NewGroup[S, P, I any](p *Predictor[P, I], stream *Stream[S], same func(a, b S) bool, config GroupConfig[S]) (*Group[S], error) {
+	if p == nil {
+		return AddGroup(nil, stream, same, config)
+	}
+	return AddGroup(p, stream, same, config)
+}
+
+// AnyPredictor is a [*Predictor] of any state and input.
+type AnyPredictor interface {
+	simulation() *simulation
+	oldestTick() int
+}
+
+func (p *Predictor[S, I]) simulation() *simulation { return &p.sim }
+
+func (p *Predictor[S, I]) oldestTick() int {
+	return min(p.sim.base, max(p.own.Born, p.inputs.runFrom-1, p.sim.newest-p.sim.backlog))
+}
+
+// AddGroup is [NewGroup] for code that does not know the predictor's types.
+func AddGroup[S any](p AnyPredictor, stream *Stream[S], same func(a, b S) bool, config GroupConfig[S]) (*Group[S], error) {
 	switch {
 	case p == nil || stream == nil || same == nil:
 		return nil, errors.New("netclient: NewGroup needs a predictor, a stream and a same function")
-	case stream.client != p.sim.client:
+	case stream.client != p.simulation().client:
 		return nil, errors.New("netclient: NewGroup needs a stream of the predictor's own client")
 	case config.MaxSpawns < 0:
 		return nil, fmt.Errorf("netclient: GroupConfig.MaxSpawns is %d; it cannot be negative", config.MaxSpawns)
 	}
 	config.MaxSpawns = cmp.Or(config.MaxSpawns, 64)
-	g := &Group[S]{sim: &p.sim, stream: stream, config: config, rules: stream.rules(same, p.sim.config), byID: map[ID]*member[S]{}}
+	sim := p.simulation()
+	g := &Group[S]{sim: sim, stream: stream, config: config, rules: stream.rules(same, sim.config), byID: map[ID]*member[S]{}}
 	g.rules.Keep = config.KeepUnsent
-	g.oldest = func() int { return min(p.sim.base, max(p.own.Born, p.inputs.runFrom-1, p.sim.newest-p.sim.backlog)) }
-	p.sim.groups = append(p.sim.groups, g)
+	g.oldest = p.oldestTick
+	sim.groups = append(sim.groups, g)
 	return g, nil
 }
 
