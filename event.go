@@ -1,0 +1,92 @@
+package netlerp
+
+import (
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online"
+)
+
+// An Event is something that happens once, such as a shot or an explosion. It
+// reaches a client once and in order, when the picture gets to its tick. One who
+// joins later misses it, so keep what lasts in a [Kind] or a [Value].
+type Event[T comparable] struct {
+	declared
+	channel    *online.Events[T]
+	references references[T]
+}
+
+// NewEvent declares an event. T is plain data, of up to 1,024 bytes.
+func NewEvent[T comparable](g *Game) *Event[T] {
+	e := new(Event[T])
+	e.declared = declare[T](g, e)
+	e.channel = online.DeclareEvents[T](g.schema, e.declared.channel(), nil)
+	return e
+}
+
+func (e *Event[T]) prepare() { e.references = referencesIn[T](e.game) }
+
+// Send sends an event to some players or, if none is named, to all.
+func (e *Event[T]) Send(s *Server, event T, to ...*Player) {
+	e.references.toIDs(&s.end, &event)
+	if len(to) == 0 {
+		s.check(e.channel.Broadcast(s.Online, event))
+	}
+	for _, p := range to {
+		e.sendTo(p, event)
+	}
+}
+
+func (e *Event[T]) sendTo(p *Player, event T) {
+	if p.Err() == nil {
+		p.server.check(e.channel.Send(p.Peer, event))
+	}
+}
+
+// Announce is Send for a step or a Move, which run at both ends. The player whose
+// step it is gets the event at once from their own client, and only once, however
+// often the step is replayed. The server sends it to everybody else.
+func (e *Event[T]) Announce(w World, event T) {
+	e.references.toIDs(w.base(), &event)
+	s, onServer := w.(*Server)
+	if !onServer {
+		stateOf[*listener[T]](w, &e.declared).emit(event)
+		return
+	}
+	for _, p := range s.players {
+		if p != s.acting {
+			e.sendTo(p, event)
+		}
+	}
+}
+
+// On has a client call handle for each event, in place of any earlier function.
+// It runs inside Update or Render.
+func (e *Event[T]) On(c *Client, handle func(T)) {
+	stateOf[*listener[T]](c, &e.declared).handle = handle
+}
+
+// A listener is a client's end of an event.
+type listener[T comparable] struct {
+	event  *Event[T]
+	client *Client
+	handle func(T)
+}
+
+func (e *Event[T]) serve(*Server) (any, error) { return nil, nil }
+
+func (e *Event[T]) join(c *Client) (any, error) {
+	l := &listener[T]{event: e, client: c}
+	events := netclient.NewEvents(c.Systems.Client(), func(event netclient.Event[T]) { l.fire(event.Value) })
+	c.feeds = append(c.feeds, e.channel.Feed(events))
+	return l, nil
+}
+
+func (l *listener[T]) emit(event T) {
+	// TODO effects
+}
+
+func (l *listener[T]) fire(event T) {
+	if l.handle != nil {
+		l.event.references.toEntities(&l.client.end, &event)
+		l.handle(event)
+	}
+}

@@ -1,0 +1,157 @@
+package netlerp
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"reflect"
+
+	"github.com/netlerp/netlerp/internal/fields"
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/netserver"
+	"github.com/netlerp/netlerp/online"
+	"github.com/netlerp/netlerp/tags"
+)
+
+// A Kind is one type of entity, declared for both ends by [NewKind] or [Bind].
+// What the server makes, changes or removes, each client mirrors.
+//
+// S is the state that is sent: plain data of up to 1,024 bytes. Its net tags say
+// how it is drawn (see package tags), and its wire tags what is rounded or not
+// sent (see wire.Struct). R is an entity: a *S, or a *donburi.Entry.
+//
+// One more net tag is for a kind that a player's step makes, such as a bullet.
+// The fields tagged key must tell each one from all others, as its owner and that
+// owner's count of shots do. The client then shows its own at once, and it
+// becomes the server's entity when that arrives.
+//
+// The methods that return the Kind belong to its declaration. If a function given
+// to one refers to the Kind, Go reports an initialization cycle: call that method in init.
+type Kind[S any, R comparable] struct {
+	declared
+	stream     *online.Stream[S]
+	tags       *tags.Type[S]
+	fields     []fields.Field
+	references references[S]
+	newStorage func(*table[S, R]) storage[S, R]
+	worldType  reflect.Type // nil unless it lives in an ECS world
+
+	physics netclient.Physics[S]
+	move    func(World, R) bool
+	body    body
+	seats   []seat[S]
+	steered bool // by the game's input
+	carries bool // riders of some kind
+}
+
+// A side is one end's entities of a kind: a source or a replica.
+type side[S any, R comparable] interface {
+	entities() *table[S, R]
+	me() netclient.ID
+	remove(handle[R])
+	teleport(netclient.ID)
+	hit(netserver.Ray) (R, bool)
+}
+
+func newKind[S any, R comparable](g *Game, newStorage func(*table[S, R]) storage[S, R]) *Kind[S, R] {
+	k := &Kind[S, R]{newStorage: newStorage}
+	k.declared = declare[S](g, k)
+	k.stream = online.DeclareStream[S](g.schema, k.channel(), nil)
+	var err error
+	k.tags, err = tags.Read[S]()
+	g.refuse(err)
+	k.fields, _ = fields.Of(reflect.TypeFor[S]()) // tags.Read has had the same error
+	return k
+}
+
+func (k *Kind[S, R]) prepare() {
+	g := k.game
+	k.references = referencesIn[S](g)
+	k.physics.Rate = cmp.Or(k.physics.Rate, float64(g.tickRate))
+	if k.worldType != nil && (g.ecs == nil || g.ecs.worldType != k.worldType) {
+		g.refuse(fmt.Errorf("%s is bound to components, but the game has no %v: declare netlerp.UseECS(game, donburi.NewWorld)", k.name, k.worldType))
+	}
+	needsPosition := k.body.isSet() || k.physics.Slide != nil || k.physics.Step != nil
+	if k.tags != nil && needsPosition && len(fields.With(k.fields, fields.Position)) == 0 {
+		g.refuse(fmt.Errorf(`%s has a shape or Physics, but no position: tag a field net:"position"`, k.name))
+	}
+	if presses := fields.With(k.fields, fields.Press); len(presses) > 0 {
+		g.refuse(fmt.Errorf(`%s is tagged net:"press", which is for the type of NewInput: drop the tag`, presses[0].Path))
+	}
+	if carriers := fields.With(k.fields, fields.Carrier); len(carriers) > 0 && k.seats == nil {
+		g.refuse(fmt.Errorf(`%s is tagged net:"carrier", but rides nothing: declare netlerp.Attach(riders, carriers, place)`, carriers[0].Path))
+	}
+	for _, key := range fields.With(k.fields, fields.Key) {
+		if key.Unsent {
+			g.refuse(fmt.Errorf(`%s is a key, and so must be sent: drop its wire:"-"`, key.Path))
+		}
+	}
+}
+
+// Physics tells the picture about the level, so that no entity is drawn inside
+// a wall, and gives it a step to guess by. It moves nothing in the game. A zero
+// Rate means the game's. The references in its states are not entities.
+func (k *Kind[S, R]) Physics(physics netclient.Physics[S]) *Kind[S, R] {
+	k.physics = physics
+	return k
+}
+
+// Move gives the kind a tick of its own, as for a bullet, a ball or a lift. It
+// runs before the players' steps: on the server for every entity, and on a client
+// for those that it predicts. It returns false to remove the entity, and has the
+// same limits as the step of [NewInput].
+//
+// An entity that runs that step skips Move. So for the players' own kind, Move is
+// a bot's tick on the server, and on a client the guess at a rival whom it predicts.
+//
+// For an entity that a player's step has made, [Kind.Me] is that player's, and
+// [Kind.Hit] goes by what they see.
+func (k *Kind[S, R]) Move(move func(w World, entity R) (alive bool)) *Kind[S, R] {
+	k.move = move
+	return k
+}
+
+func (k *Kind[S, R]) side(w World) side[S, R]        { return stateOf[side[S, R]](w, &k.declared) }
+func (k *Kind[S, R]) source(s *Server) *source[S, R] { return stateOf[*source[S, R]](s, &k.declared) }
+func (k *Kind[S, R]) replica(c *Client) *replica[S, R] {
+	return stateOf[*replica[S, R]](c, &k.declared)
+}
+
+// Add makes an entity with a state. Call it on the server, or in a step.
+// In an ECS, it is short for creating the entity and setting each component.
+func (k *Kind[S, R]) Add(w World, state S) R {
+	storage := k.side(w).entities().storage
+	entity, _ := storage.get(storage.create(nil))
+	storage.write(entity, &state)
+	return entity
+}
+
+// Remove removes an entity, if it is still there. Call it on the server, or in a step.
+func (k *Kind[S, R]) Remove(w World, entity R) {
+	side := k.side(w)
+	if h, ok := side.entities().storage.handleOf(entity); ok {
+		side.remove(h)
+	}
+}
+
+// All yields the entities of the kind. The loop may add and remove entities.
+func (k *Kind[S, R]) All(w World) iter.Seq[R] {
+	return func(yield func(R) bool) {
+		k.side(w).entities().each(func(_ handle[R], entity R) bool { return yield(entity) })
+	}
+}
+
+// ID is an entity's number, the same at both ends and never used twice, or 0 if
+// the entity is gone. It is for references in a game with no ECS, and for the packages below.
+func (k *Kind[S, R]) ID(w World, entity R) netclient.ID { return k.side(w).entities().id(entity) }
+
+// Find returns the entity with an ID, or false if that is gone, unseen or of another kind.
+func (k *Kind[S, R]) Find(w World, id netclient.ID) (R, bool) { return k.side(w).entities().find(id) }
+
+// Me returns the player's own entity: on a client at any time, and on the server
+// in that player's step. It returns false for a spectator.
+func (k *Kind[S, R]) Me(w World) (R, bool) { return k.Find(w, k.side(w).me()) }
+
+// Teleport says that an entity has jumped in this tick, so that it is not drawn
+// on the way. Call it on the server, or in a step.
+func (k *Kind[S, R]) Teleport(w World, entity R) { k.side(w).teleport(k.ID(w, entity)) }

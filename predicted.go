@@ -1,0 +1,212 @@
+package netlerp
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/netlerp/netlerp/internal/fields"
+	"github.com/netlerp/netlerp/netclient"
+)
+
+// A client runs the game's step on its own world. Before each step it writes the
+// predicted states into their entities, and afterwards it reads them back. The
+// next Render writes what is drawn over them again.
+
+// predicted is a replica's part in that.
+type predicted[S any, R comparable] struct {
+	group   *netclient.Group[S] // nil in a game with no input
+	snapOwn func()              // nil unless the input steers this kind
+	refused func(S)
+	keys    []fields.Field
+	actors  []actor[S, R] // in the step that is running
+}
+
+// An actor is an entity that takes part in a step.
+type actor[S any, R comparable] struct {
+	*record[S, R]
+	state   *S
+	removed bool
+	// A replay can need an entity that the picture has not yet, or no longer.
+	// It then borrows one for the length of the step.
+	borrowed bool
+}
+
+// anyReplica is a replica of any kind, as the client's step drives it.
+type anyReplica interface {
+	attach()
+	joinPrediction(netclient.AnyPredictor) error
+	beginStep()
+	moveAll()
+	readBack()
+	endStep()
+}
+
+// Predict moves an entity to the player's own timeline, or back to the delayed
+// one. The step may then change it: the car that they drive, a ball that they
+// push. Call it in Update, as often as you like.
+func (k *Kind[S, R]) Predict(c *Client, entity R, predict bool) {
+	p := k.replica(c)
+	if p.group == nil {
+		panic(fmt.Sprintf("netlerp: a %s cannot be predicted in a game with no input: declare one with NewInput", k.name))
+	}
+	if id := p.id(entity); id != 0 {
+		p.group.Predict(id, predict)
+	}
+}
+
+// OnRefuse has a client call refused with the last state of each entity that its
+// step made, and the server did not. By then the entity is on its way out of the world.
+func (k *Kind[S, R]) OnRefuse(c *Client, refused func(last S)) { k.replica(c).refused = refused }
+
+// Group is the kind's predicted entities on a client, for what package netclient
+// offers besides. It is nil in a game with no input.
+func (k *Kind[S, R]) Group(c *Client) *netclient.Group[S] { return k.replica(c).group }
+
+func (p *replica[S, R]) joinPrediction(predictor netclient.AnyPredictor) (err error) {
+	config := netclient.GroupConfig[S]{OnConfirm: p.confirm, OnWithdraw: p.withdraw}
+	if p.keys = fields.With(p.kind.fields, fields.Key); len(p.keys) > 0 {
+		config.Match = p.sameKeys
+	}
+	if p.group, err = netclient.AddGroup(predictor, p.stream, p.kind.tags.Same, config); err != nil {
+		return err
+	}
+	return p.keepTargets(predictor)
+}
+
+func (p *replica[S, R]) sameKeys(a, b S) bool {
+	for _, key := range p.keys {
+		if !sameField(key, &a, &b) {
+			return false
+		}
+	}
+	return true
+}
+
+// confirm gives an entity that the step has made the server's ID for it.
+func (p *replica[S, R]) confirm(provisional, id netclient.ID) {
+	if r := p.byID[provisional]; r != nil {
+		p.forget(r)
+		r.id = id
+		p.track(r)
+	}
+}
+
+func (p *replica[S, R]) withdraw(_ netclient.ID, last S) {
+	if p.refused != nil {
+		p.kind.references.toEntities(p.end, &last)
+		p.refused(last)
+	}
+}
+
+func (p *replica[S, R]) me() netclient.ID { return p.client.entity }
+
+// enter adds an entity to the step, in a predicted state.
+func (p *replica[S, R]) enter(id netclient.ID, state *S) R {
+	r := p.byID[id]
+	if r == nil {
+		r = &record[S, R]{id: id}
+	}
+	entity, alive := p.storage.get(r.handle)
+	if !alive {
+		entity = p.embody(r, nil)
+	}
+	p.save(entity, *state)
+	p.actors = append(p.actors, actor[S, R]{record: r, state: state, borrowed: !alive})
+	return entity
+}
+
+func (p *replica[S, R]) beginStep() {
+	for id, state := range p.group.All() {
+		p.enter(id, state)
+	}
+}
+
+func (p *replica[S, R]) moveAll() {
+	for i := 0; i < len(p.actors) && p.kind.move != nil; i++ {
+		a := &p.actors[i]
+		entity, alive := p.storage.get(a.handle)
+		if alive && !a.removed && a.id != p.me() && !p.kind.move(p.client, entity) {
+			a.removed = true
+		}
+	}
+}
+
+// remove only notes the removal of a predicted entity, which a replay may need
+// again. The removal of one that is not predicted is the server's to make.
+func (p *replica[S, R]) remove(h handle[R]) {
+	if i := slices.IndexFunc(p.actors, func(a actor[S, R]) bool { return a.handle == h }); i >= 0 {
+		p.actors[i].removed = true
+	} else if p.byHandle[h] == nil {
+		p.storage.remove(h)
+	}
+}
+
+func (p *replica[S, R]) teleport(id netclient.ID) {
+	switch {
+	case !p.end.stepping:
+	case id == p.me() && p.snapOwn != nil:
+		p.snapOwn()
+	default:
+		p.group.Snap(id)
+	}
+}
+
+// readBack tells the predictor what the step has changed, removed and made.
+func (p *replica[S, R]) readBack() {
+	for _, a := range p.actors {
+		entity, alive := p.storage.get(a.handle)
+		if alive && p.loadOver(entity, a.state) && !a.removed {
+			continue
+		}
+		p.group.Despawn(a.id)
+	}
+	for _, h := range p.created {
+		var state S
+		if entity, alive := p.storage.get(h); alive && len(p.keys) > 0 && p.loadOver(entity, &state) {
+			p.group.Spawn(state)
+		}
+	}
+}
+
+// loadOver replaces a state with an entity's, and reports whether it could.
+func (p *replica[S, R]) loadOver(entity R, state *S) bool {
+	loaded, err := p.load(entity)
+	if err != nil {
+		p.end.report(fmt.Errorf("netlerp: %w", err))
+		return false
+	}
+	p.kind.references.keepUnseen(p.end, &loaded, state)
+	*state = loaded
+	return true
+}
+
+// endStep clears away what the step has made or borrowed. It comes after every
+// kind's readBack, which may follow references to those.
+func (p *replica[S, R]) endStep() {
+	for _, h := range p.created {
+		p.storage.remove(h)
+	}
+	for _, a := range p.actors {
+		if a.borrowed {
+			p.storage.remove(a.handle)
+		}
+		if a.shown == nil {
+			p.forget(a.record)
+		}
+	}
+	p.created, p.actors = p.created[:0], p.actors[:0]
+}
+
+// sameField compares an integer, a bool or a string of two values.
+func sameField[S any](f fields.Field, a, b *S) bool {
+	if f.Type.Kind() == reflect.String {
+		return *fields.At[string](a, f.Offset) == *fields.At[string](b, f.Offset)
+	}
+	for i := range f.Type.Size() {
+		if *fields.At[byte](a, f.Offset+i) != *fields.At[byte](b, f.Offset+i) {
+			return false
+		}
+	}
+	return true
+}

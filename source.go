@@ -1,0 +1,140 @@
+package netlerp
+
+import (
+	"fmt"
+
+	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/netserver"
+	"github.com/netlerp/netlerp/online"
+)
+
+// A source is a server's entities of a kind.
+type source[S any, R comparable] struct {
+	*table[S, R]
+	server   *Server
+	history  *netserver.Compensator[S] // nil unless the kind is rewound
+	visible  func(*online.Peer, netclient.Entity[S]) bool
+	snapshot []netclient.Entity[S]
+	hits     []netserver.Hit[S]
+}
+
+// anySource is a source of any kind, as the server's tick drives it.
+type anySource interface {
+	moveAll()
+	adopt()
+	removeID(netclient.ID)
+	seatRiders()
+	update() online.Update
+}
+
+func (k *Kind[S, R]) serve(s *Server) (_ any, err error) {
+	src := &source[S, R]{table: newTable(k, &s.end), server: s}
+	src.newID = s.newID
+	if k.body.isSet() || k.carries {
+		src.history, err = k.newHistory(s.rewinding)
+	}
+	s.sources = append(s.sources, src)
+	return src, err
+}
+
+// ShowTo chooses which entities of the kind each player is sent; nil means all.
+// A player always sees their own. Call it in [Rules.Start].
+func (k *Kind[S, R]) ShowTo(s *Server, sees func(p *Player, entity R) bool) {
+	src := k.source(s)
+	src.visible = nil
+	if sees != nil {
+		src.visible = func(peer *online.Peer, e netclient.Entity[S]) bool {
+			entity, ok := src.find(e.ID)
+			return ok && s.byPeer[peer] != nil && sees(s.byPeer[peer], entity)
+		}
+	}
+}
+
+// Control gives a player the entity that their input steers, in place of any
+// other. With nil, or once that entity is removed, they are a spectator.
+func (k *Kind[S, R]) Control(p *Player, entity R) {
+	if !k.steered {
+		panic(fmt.Sprintf("netlerp: no input steers a %s: declare one with NewInput", k.name))
+	}
+	p.entity = k.ID(p.server, entity)
+}
+
+// Of returns the entity that a player controls, or false if they have none of this kind.
+func (k *Kind[S, R]) Of(p *Player) (R, bool) { return k.Find(p.server, p.entity) }
+
+func (s *source[S, R]) me() netclient.ID {
+	if s.server.acting == nil {
+		return 0
+	}
+	return s.server.acting.entity
+}
+
+func (s *source[S, R]) remove(h handle[R]) { s.storage.remove(h) }
+
+func (s *source[S, R]) removeID(id netclient.ID) {
+	if r := s.byID[id]; r != nil {
+		s.storage.remove(r.handle)
+	}
+}
+
+func (s *source[S, R]) teleport(id netclient.ID) {
+	if r := s.byID[id]; r != nil {
+		r.teleports++
+	}
+}
+
+// moveAll runs the kind's Move, each entity's on behalf of its owner.
+func (s *source[S, R]) moveAll() {
+	if s.kind.move == nil {
+		return
+	}
+	s.each(func(h handle[R], entity R) bool {
+		r := s.recordOf(h, true)
+		if r.stepped == s.server.ticks {
+			return true
+		}
+		s.server.begin(r.owner)
+		if !s.kind.move(s.server, entity) {
+			s.storage.remove(h)
+		}
+		s.server.finish()
+		return true
+	})
+}
+
+// adopt gives what a step has made to the player whose step it was.
+func (s *source[S, R]) adopt() {
+	for _, h := range s.created {
+		s.recordOf(h, true).owner = s.server.acting
+	}
+	s.created = s.created[:0]
+}
+
+// update takes the kind's snapshot, for the clients and for the history.
+func (s *source[S, R]) update() online.Update {
+	tick := s.server.ticks
+	s.snapshot = s.snapshot[:0]
+	listed := 0
+	s.each(func(h handle[R], entity R) bool {
+		r := s.recordOf(h, true)
+		r.listed = tick
+		listed++
+		if state, err := s.load(entity); err != nil {
+			s.end.report(fmt.Errorf("netlerp: %w", err))
+		} else {
+			s.snapshot = append(s.snapshot, netclient.Entity[S]{ID: r.id, Teleports: r.teleports, State: state})
+		}
+		return true
+	})
+	if listed < len(s.byID) {
+		for _, r := range s.byID {
+			if r.listed != tick {
+				s.forget(r)
+			}
+		}
+	}
+	if s.history != nil {
+		s.end.check(s.history.Record(netclient.Snapshot[S]{Time: s.server.Time(), Entities: s.snapshot}))
+	}
+	return s.kind.stream.Update(s.snapshot, s.visible)
+}
