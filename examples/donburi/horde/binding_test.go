@@ -1,4 +1,4 @@
-package gems_test
+package horde_test
 
 // This file checks netlerp itself against donburi. Leave it out of a copy of the game.
 
