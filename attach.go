@@ -51,7 +51,7 @@ func (a *attachment[S, C, R, CR]) draw(c *Client) {
 }
 
 func (a *attachment[S, C, R, CR]) rewind(s *Server, riders netserver.Rewind[S]) netserver.Rewind[S] {
-	return riders // TODO netserver.Attach(riders, a.carriers.source(s).rewindUnseated(), a.Seat)
+	return netserver.Attach(riders, a.carriers.source(s).rewindUnseated(), a.Seat)
 }
 
 func (a *attachment[S, C, R, CR]) place(s *Server, rider S) (S, bool) {

@@ -17,13 +17,15 @@ import (
 
 	"github.com/netlerp/netlerp"
 	"github.com/netlerp/netlerp/netclient/netsim"
+	"github.com/netlerp/netlerp/online"
 	"github.com/netlerp/netlerp/transport"
 )
 
 const (
-	// warmUp is long enough for each preset's clients to join, and for their delays to settle.
-	warmUp = 3 * time.Second
-	seed   = 1
+	// warmUp is long enough for the clients' delays to settle.
+	warmUp   = 3 * time.Second
+	patience = 30 * time.Second
+	seed     = 1
 )
 
 // A Match is a server and its clients.
@@ -44,9 +46,10 @@ type Match struct {
 	start  time.Time
 }
 
-// Run calls test with a match that has been running for three seconds, and closes it
-// afterwards. link is a preset of package netsim, or a trace file. Its losses and delays
-// come from a fixed seed. The test runs in a bubble of package synctest.
+// Run calls test with a match, and closes it afterwards. Its clients have joined in
+// order, as "player 1" and so on, and it has then run for three seconds. link is a preset
+// of package netsim, or a trace file. Its losses and delays come from a fixed seed.
+// The test runs in a bubble of package synctest.
 func Run(t *testing.T, game *netlerp.Game, rules netlerp.Rules, link string, clients int, test func(*testing.T, *Match)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
@@ -60,7 +63,7 @@ func Run(t *testing.T, game *netlerp.Game, rules netlerp.Rules, link string, cli
 		m.must(err)
 		defer m.close()
 		for i := range clients {
-			m.Join(netlerp.Options{Name: fmt.Sprint("player ", i+1)})
+			m.waitFor(m.Join(netlerp.Options{Name: fmt.Sprint("player ", i+1)}))
 		}
 		m.Play(warmUp)
 		test(t, m)
@@ -111,6 +114,16 @@ func (m *Match) Play(d time.Duration, eachTick ...func()) {
 		}
 		for _, f := range eachTick {
 			f()
+		}
+	}
+}
+
+// waitFor plays until a client has connected, so that the server meets the clients in order.
+func (m *Match) waitFor(c *netlerp.Client) {
+	m.t.Helper()
+	for start := time.Now(); c.Online.Status().State != online.Connected; m.Play(m.game.Tick()) {
+		if time.Since(start) > patience {
+			m.t.Fatalf("a client has not connected in %v", patience)
 		}
 	}
 }
