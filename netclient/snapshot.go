@@ -25,7 +25,7 @@ type Entity[S any] struct {
 	Ack uint32
 	// Received is the number of the newest input that has reached a server which
 	// stands in for missing ones, and otherwise 0. It tells a [Predictor] how far ahead to run.
-	Received uint32 `json:",omitzero"`
+	Received uint32 `json:",omitzero" netlerp:"added"`
 	State    S
 }
 

@@ -20,7 +20,7 @@ type View struct {
 	// Detail is the rest of what the server needs to redraw curves and guesses.
 	// Send it as it is. It is all zero if no stream has a position, and only
 	// a few of its bytes change from one frame to the next.
-	Detail [96]byte `json:",omitzero"`
+	Detail [96]byte `json:",omitzero" netlerp:"added"`
 }
 
 // View returns what the last frame drew of this stream, or zero if nothing.

@@ -20,10 +20,32 @@ type node struct {
 	width  int          // bytes in memory
 	offset uintptr      // in its struct
 	parts  []*node      // a struct's fields, or an array's one element
+	name   string       // of a field
 	path   string       // for errors
 	layout string
 	step   step // of a float that is rounded
 	rounds bool // it is such a float, or has one
+
+	added, holdsAdded bool // see isAdded
+}
+
+// withParts returns a copy of an array or a struct, with those parts and all that follows from them.
+func (n *node) withParts(parts []*node) *node {
+	c := *n
+	c.parts = parts
+	var fields []string
+	for _, part := range parts {
+		c.rounds = c.rounds || part.rounds
+		c.holdsAdded = c.holdsAdded || part.added || part.holdsAdded
+		fields = append(fields, part.name+":"+part.layout)
+	}
+	if n.kind == reflect.Array {
+		c.layout = fmt.Sprintf("[%d]%s", c.size, parts[0].layout)
+		return &c
+	}
+	c.size = len(parts)
+	c.layout = "{" + strings.Join(fields, ",") + "}"
+	return &c
 }
 
 // compile plans type t, under the tag of the field that it is in.
@@ -61,8 +83,8 @@ func compile(t reflect.Type, path string, tag tag) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		layout := fmt.Sprintf("[%d]%s", t.Len(), elem.layout)
-		return &node{kind: reflect.Array, size: t.Len(), width: int(t.Size()), parts: []*node{elem}, path: path, layout: layout, rounds: elem.rounds}, nil
+		array := &node{kind: reflect.Array, size: t.Len(), width: int(t.Size()), path: path}
+		return array.withParts([]*node{elem}), nil
 	case reflect.Struct:
 		return compileFields(t, path, tag.step)
 	default:
@@ -73,7 +95,7 @@ func compile(t reflect.Type, path string, tag tag) (*node, error) {
 // compileFields plans a struct. Its floats are rounded to the outer step, unless they have their own.
 func compileFields(t reflect.Type, path string, outer step) (*node, error) {
 	n := &node{kind: reflect.Struct, width: int(t.Size()), path: path}
-	var layouts []string
+	var parts []*node
 	for i := range t.NumField() {
 		f := t.Field(i)
 		name, text := path+"."+f.Name, f.Tag.Get("wire")
@@ -94,12 +116,12 @@ func compileFields(t reflect.Type, path string, outer step) (*node, error) {
 		if own.step != (step{}) && !part.rounds {
 			return nil, fmt.Errorf("%s has a round tag, but holds no float", name)
 		}
+		part.name = f.Name
 		part.offset = f.Offset
-		n.parts, n.rounds = append(n.parts, part), n.rounds || part.rounds
-		layouts = append(layouts, f.Name+":"+part.layout)
+		part.added = isAdded(f)
+		parts = append(parts, part)
 	}
-	n.size, n.layout = len(n.parts), "{"+strings.Join(layouts, ",")+"}"
-	return n, nil
+	return n.withParts(parts), nil
 }
 
 // A tag is what a field's struct tag asks for. Its zero value asks for nothing.

@@ -19,6 +19,9 @@ import (
 //
 // A type with a round tag anywhere in it is packed: each of its numbers, and each change to one,
 // takes only the bits that it needs. Package online keeps prediction and the rewind exact with it.
+//
+// Unless the type is packed, netclient.View.Detail and netclient.Entity.Received take no bytes
+// while they are all zero.
 func Struct[T any]() (Codec[T], error) {
 	t := reflect.TypeFor[T]()
 	root, err := compile(t, t.String(), tag{})
@@ -27,6 +30,9 @@ func Struct[T any]() (Codec[T], error) {
 	}
 	if root.rounds {
 		return roundingCodec[T]{structCodec[T]{root, packed}}, nil
+	}
+	if root.holdsAdded {
+		return newTrailerCodec[T](root), nil
 	}
 	return structCodec[T]{root, fixed}, nil
 }
@@ -53,8 +59,14 @@ func (c structCodec[T]) Append(dst []byte, v T) ([]byte, error) {
 }
 
 func (c structCodec[T]) Decode(data []byte) (T, error) {
-	var v, zero T
+	var v T
 	rest, err := c.root.decode(data, unsafe.Pointer(&v), c.encoding)
+	return c.finish(v, rest, err)
+}
+
+// finish returns a decoded value, unless there was an error or bytes are left over.
+func (c structCodec[T]) finish(v T, rest []byte, err error) (T, error) {
+	var zero T
 	if err != nil {
 		return zero, fmt.Errorf("wire: %w", err)
 	}
