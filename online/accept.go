@@ -92,7 +92,7 @@ func (s *Server) admit(p *Peer) error {
 	} else if err != nil {
 		return malformed(err)
 	}
-	if err := s.schema.agree(hello); err != nil {
+	if p.conn.dialect, err = s.schema.agree(hello); err != nil {
 		return err
 	}
 	if s.draining.Load() {
@@ -118,8 +118,12 @@ func (s *Server) admit(p *Peer) error {
 	}
 	s.lastID++
 	p.id, p.token = s.lastID, hello.Token
-	p.conn.plain = hello.Version == protocol.Version1
 	p.setVersion(hello.Version)
+	for i, c := range s.schema.channels {
+		if c.kind == kindInput {
+			p.inputs[i] = c.input.newReceiver(s.config.Inputs, p.conn.dialect)
+		}
+	}
 	if s.schema.uses(kindCommands) {
 		p.commands = newCommandReceiver(s, s.sessions.acquire(hello.Session))
 		p.mu.Lock()

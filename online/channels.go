@@ -45,50 +45,17 @@ func (t channelTable) must(c *channel) {
 	}
 }
 
-// uses reports whether the schema has a channel of that kind.
-func (t channelTable) uses(kind kind) bool {
-	return slices.ContainsFunc(t.channels, func(c *channel) bool { return c.kind == kind })
-}
-
-// rounds reports whether any channel has a round tag.
-func (t channelTable) rounds() bool { return slices.ContainsFunc(t.channels, (*channel).packed) }
-
-func (t channelTable) format(version uint8, plain bool) protocol.Format {
-	f := protocol.Format{Version: version}
-	for i, c := range t.channels {
-		if !plain && c.packed() {
-			f.Packed |= 1 << i
-		}
-	}
-	return f
-}
-
-func (t channelTable) fingerprints(plain bool) (sums []uint32) {
+// count is how many channels of that kind the schema has.
+func (t channelTable) count(kind kind) (n int) {
 	for _, c := range t.channels {
-		sums = append(sums, c.fingerprint(plain))
-	}
-	return sums
-}
-
-// agree says where a client's schema differs, if it does.
-func (t channelTable) agree(h protocol.Hello) error {
-	if h.Game != t.game {
-		return fmt.Errorf("%w: the server runs %q, the client %q", ErrVersion, t.game, h.Game)
-	}
-	plain := h.Version == protocol.Version1
-	if i := slices.IndexFunc(t.channels, func(c *channel) bool { return c.kind == kindCommands }); i >= 0 && plain {
-		return fmt.Errorf("%w: the client speaks wire format 1, and %v needs 2", ErrVersion, t.channels[i])
-	}
-	for i, c := range t.channels {
-		if i >= len(h.Channels) || h.Channels[i] != c.fingerprint(plain) {
-			return fmt.Errorf("%w: the client's channel %d differs from the server's %v", ErrVersion, i, c)
+		if c.kind == kind {
+			n++
 		}
 	}
-	if len(h.Channels) != len(t.channels) {
-		return fmt.Errorf("%w: the client has %d channels, the server %d", ErrVersion, len(h.Channels), len(t.channels))
-	}
-	return nil
+	return n
 }
+
+func (t channelTable) uses(kind kind) bool { return t.count(kind) > 0 }
 
 // checkFrame holds a server's frame to the schema.
 func (t channelTable) checkFrame(f *protocol.Frame) error {

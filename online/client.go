@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,9 +20,6 @@ const (
 	dialTimeout            = 10 * time.Second
 	minBackoff, maxBackoff = 200 * time.Millisecond, 5 * time.Second
 )
-
-// onlyVersion1 is how a server of the first release refuses a hello of version 2.
-const onlyVersion1 = "the client speaks wire format 2, the server 1"
 
 // ClientConfig adjusts a [Client]. Its zero value works.
 type ClientConfig struct {
@@ -39,9 +35,9 @@ type Feed struct {
 	channel   *channel
 	err       error
 	timeline  *netclient.Client // nil if it cannot be known
-	snapshot  func(s *protocol.Snapshot, predicted ackChoice, plain bool) error
+	snapshot  func(s *protocol.Snapshot, predicted ackChoice, d dialect) error
 	noteInput func(seq uint32) // tells the stream's predictors that Send has used a number
-	event     func(id uint64, e protocol.Event, plain bool) error
+	event     func(id uint64, e protocol.Event, d dialect) error
 }
 
 // A Client keeps a game connected to its server. It works on goroutines of its own, so it stays
@@ -131,11 +127,10 @@ func (c *Client) Close() error {
 
 func (c *Client) run(ctx context.Context) {
 	defer close(c.done)
-	needsVersion2, rounds := c.schema.uses(kindCommands), c.schema.rounds()
 	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
-		lasted, err := c.connect(ctx, !needsVersion2 && !rounds)
-		if rounds && !needsVersion2 && errors.Is(err, ErrVersion) && strings.HasSuffix(err.Error(), onlyVersion1) {
-			lasted, err = c.connect(ctx, true)
+		lasted, err := c.connect(ctx, c.schema.firstDialect())
+		if older, ok := c.schema.secondDialect(err); ok {
+			lasted, err = c.connect(ctx, older)
 		}
 		if final(err) {
 			c.disconnected(Closed, err)
@@ -155,7 +150,7 @@ func (c *Client) run(ctx context.Context) {
 }
 
 // connect sees one connection through, and says how long it lasted and why it ended.
-func (c *Client) connect(ctx context.Context, plain bool) (time.Duration, error) {
+func (c *Client) connect(ctx context.Context, d dialect) (time.Duration, error) {
 	dialing, cancel := context.WithTimeout(ctx, dialTimeout)
 	conn, err := c.dial(dialing)
 	cancel()
@@ -163,7 +158,7 @@ func (c *Client) connect(ctx context.Context, plain bool) (time.Duration, error)
 		return 0, err
 	}
 	cc := &clientConn{connection: newConnection(ctx, conn), client: c}
-	cc.plain = plain
+	cc.dialect = d
 	err = cc.run(cc.receiveLoop, cc.sendLoop)
 	return cc.now(), err
 }

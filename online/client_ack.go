@@ -13,7 +13,7 @@ func (cc *clientConn) acknowledge(p *protocol.Packet, size int, f *protocol.Fram
 	c := cc.client
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.current != cc { // not before, so that nothing is sent until the commands have been looked over
+	if !cc.joined() { // not before, so that nothing is sent until the commands have been looked over
 		c.current, c.commands.written, cc.joinedAt, cc.nextHello = cc, 0, arrived, 0
 	}
 	c.status.BytesReceived, c.heardAt = c.status.BytesReceived+uint64(size), cc.start.Add(arrived)
@@ -35,10 +35,7 @@ func (cc *clientConn) acknowledge(p *protocol.Packet, size int, f *protocol.Fram
 		return nil
 	}
 	cc.report.Seq, cc.report.Arrived, c.status.RoundTrip = p.Seq, arrived, p.RoundTrip
-	if p.Version == protocol.Version1 {
-		return nil
-	}
-	cc.report.Version = p.Version
+	cc.report.Version = max(cc.report.Version, p.Version)
 	return cc.upload.acknowledge(p, arrived)
 }
 

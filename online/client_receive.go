@@ -71,8 +71,11 @@ func (cc *clientConn) begin() {
 	defer c.mu.Unlock()
 	c.status.State, c.status.Err, c.status.Kind = Connected, nil, cc.conn.Kind()
 	c.status.Connections++
-	cc.upload.coder.Format = c.schema.format(protocol.Version2, cc.plain)
+	cc.upload.coder.Format = c.schema.format(protocol.Version2, cc.dialect)
 }
+
+// joined reports whether the server has answered. It needs the client's lock.
+func (cc *clientConn) joined() bool { return cc.client.current == cc }
 
 // assemble returns the frame that a packet completes, if any.
 func (cc *clientConn) assemble(p protocol.Packet) (*protocol.Frame, error) {
@@ -83,7 +86,7 @@ func (cc *clientConn) assemble(p protocol.Packet) (*protocol.Frame, error) {
 	if body == nil {
 		return nil, err
 	}
-	f, err := cc.frames.Parse(p.Frame, body, cc.client.schema.format(p.Version, cc.plain))
+	f, err := cc.frames.Parse(p.Frame, body, cc.client.schema.format(p.Version, cc.dialect))
 	if errors.Is(err, protocol.ErrNoBaseline) {
 		return nil, nil
 	} else if err != nil {
@@ -107,7 +110,7 @@ func (cc *clientConn) deliver(f *protocol.Frame) error {
 		if f.FirstEvent+uint64(i) == cc.nextEvent {
 			cc.nextEvent++
 			if push := c.feeds[e.Channel].event; push != nil {
-				refused = errors.Join(refused, push(cc.nextEvent, e, cc.plain))
+				refused = errors.Join(refused, push(cc.nextEvent, e, cc.dialect))
 			}
 		}
 	}
@@ -121,7 +124,7 @@ func (cc *clientConn) deliver(f *protocol.Frame) error {
 	slices.SortFunc(fresh, func(a, b int) int { return cmp.Compare(f.Snapshots[a].Time, f.Snapshots[b].Time) })
 	for _, i := range fresh {
 		if push := c.feeds[i].snapshot; push != nil {
-			refused = errors.Join(refused, push(f.Snapshots[i], ackChoice(c.predicted.Load()), cc.plain))
+			refused = errors.Join(refused, push(f.Snapshots[i], ackChoice(c.predicted.Load()), cc.dialect))
 		}
 	}
 	if errors.Is(refused, ErrProtocol) {

@@ -9,12 +9,6 @@ import (
 )
 
 const (
-	helloInterval = 200 * time.Millisecond
-
-	// upgradeTime is how long a client that has joined on version 1 asks for version 2.
-	// A server that has only version 1 takes that for a repeated hello, and ignores it.
-	upgradeTime = 5 * time.Second
-
 	// reportGap is the least time between reports. It joins the inputs of a frame that runs
 	// several ticks, and the acknowledgements of a frame's fragments.
 	reportGap = 8 * time.Millisecond
@@ -99,20 +93,14 @@ func (cc *clientConn) sendLoop() error {
 // due returns the messages to send now, and the time at which more may be due.
 func (cc *clientConn) due(now time.Duration) (messages [][]byte, until time.Duration) {
 	messages, until = cc.buffers[:0], now+helloInterval
-	joined := cc.client.current == cc
-	if joined {
+	if cc.joined() {
 		messages, until = cc.appendReports(messages, now)
 	}
-	if joined && (cc.report.Version == protocol.Version2 || now > cc.joinedAt+upgradeTime) {
+	if !cc.needsHello(now) {
 		return messages, until
 	}
 	if now >= cc.nextHello {
-		c, version := cc.client, uint8(protocol.Version1)
-		if joined || !cc.plain {
-			version = protocol.Version2
-		}
-		hello := protocol.Hello{Version: version, Game: c.schema.game, Channels: c.schema.fingerprints(cc.plain), Token: c.config.Token, Session: c.session}
-		messages = appendMessage(messages, hello.Append)
+		messages = appendMessage(messages, cc.hello().Append)
 		cc.nextHello = now + helloInterval
 	}
 	return messages, min(until, cc.nextHello)
@@ -139,7 +127,7 @@ func (cc *clientConn) appendReports(messages [][]byte, now time.Duration) (_ [][
 	}
 
 	cc.report.Held = now - cc.report.Arrived
-	if cc.report.Version == protocol.Version2 {
+	if cc.upgraded() {
 		messages = cc.appendUpload(messages, now)
 	} else {
 		messages = cc.appendBatches(messages)
@@ -156,8 +144,7 @@ func (cc *clientConn) appendReports(messages [][]byte, now time.Duration) (_ [][
 }
 
 func (cc *clientConn) lossless() bool {
-	r := &cc.report
-	return r.Version == protocol.Version2 && r.Received == r.Seq && cc.conn.Kind() == transport.KindWebSocket
+	return cc.upgraded() && cc.report.Received == cc.report.Seq && cc.conn.Kind() == transport.KindWebSocket
 }
 
 // appendUpload adds one report of version 2, or more if the upload needs them.

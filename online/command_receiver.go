@@ -14,7 +14,8 @@ const maxUnreadCommands = 256 // of one channel
 
 // A commandReceiver takes one client's commands from its connection to the game.
 type commandReceiver struct {
-	session *session
+	session  *session
+	expected uint64 // the lowest number that has not come; it belongs to the goroutine that receives
 
 	// These belong to the game's goroutine.
 	rate   *rate.Limiter
@@ -37,6 +38,10 @@ func newCommandReceiver(s *Server, session *session) *commandReceiver {
 }
 
 func (r *commandReceiver) receive(c *channel, item *protocol.Item) error {
+	if item.Number < max(r.expected, r.session.next.Load()) {
+		return nil // a repeat, after a restart of the upload or a reconnect
+	}
+	r.expected = item.Number + 1
 	value, err := c.commands.decode(item.Value)
 	if err != nil {
 		return fmt.Errorf("%v: %w", c, err)
@@ -44,9 +49,6 @@ func (r *commandReceiver) receive(c *channel, item *protocol.Item) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.dropDelivered()
-	if n := len(r.arrived); n > 0 && item.Number <= r.arrived[n-1].number {
-		return nil // the upload has restarted
-	}
 	if len(r.arrived) >= protocol.MaxCommands {
 		return fmt.Errorf("over the limit of %d unacknowledged commands", protocol.MaxCommands)
 	}

@@ -26,7 +26,7 @@ type anyCommands interface {
 func DeclareCommands[C any](schema *Schema, name string, codec wire.Codec[C]) *Commands[C] {
 	cs := &Commands[C]{channel: &channel{schema: schema, kind: kindCommands, name: name}}
 	cs.channel.commands = cs
-	cs.codec = declare(cs.channel, codec)
+	cs.codec = declare(cs.channel, codec).Codec
 	return cs
 }
 

@@ -22,7 +22,8 @@ type connection struct {
 	start time.Time
 	ctx   context.Context
 	end   context.CancelCauseFunc // never waits; the first error wins
-	plain bool                    // it began on version 1; see codecFor
+
+	dialect dialect
 
 	timeout   atomic.Int64 // a Duration; zero during the handshake
 	lastHeard atomic.Int64 // a Duration since start

@@ -8,7 +8,7 @@
 //	            server                          client
 //	[Stream]    Update, UpdateEach, Sent        Feed
 //	[Events]    Send, Broadcast, BroadcastIn    Feed
-//	[Input]     Assign, Due                     Entity, SendPending, Send
+//	[Input]     Assign, Due                     Entity, SendPending, Send, Lost
 //	[Commands]  Received                        Send
 //
 // The server's game owns its loop and its world, and needs no locks. In each tick it calls

@@ -28,7 +28,7 @@ var (
 
 // Why a client's value was not sent, for [errors.Is].
 var (
-	ErrNoEntity = errors.New("the client has no entity to steer") // from Input.Send
+	ErrNoEntity = errors.New("the client has no entity to steer") // from Input.Lost
 	ErrBacklog  = errors.New("too much is waiting for the server")
 )
 
@@ -46,8 +46,8 @@ func (e *EntityError) Error() string {
 // Unwrap returns Err.
 func (e *EntityError) Unwrap() error { return e.Err }
 
-// causes are the errors that cross the network. Their texts are part of the wire format.
-var causes = []error{ErrVersion, ErrToken, ErrKicked, ErrFull, ErrDraining, ErrClosed, ErrTimeout, ErrProtocol}
+// causes are the errors that cross the network, the most specific first. Their texts are part of the wire format.
+var causes = []error{errOnlyVersion1, ErrVersion, ErrToken, ErrKicked, ErrFull, ErrDraining, ErrClosed, ErrTimeout, ErrProtocol}
 
 func final(err error) bool {
 	return errors.Is(err, ErrVersion) || errors.Is(err, ErrToken) || errors.Is(err, ErrKicked)

@@ -14,7 +14,7 @@ import (
 // lasts, each event arrives once and in order, whatever is lost.
 type Events[E any] struct {
 	channel *channel
-	codec   wire.Codec[E]
+	codec   channelCodec[E]
 }
 
 // DeclareEvents adds an event channel to a schema. A nil codec means [wire.Struct].
@@ -26,14 +26,8 @@ func DeclareEvents[E any](schema *Schema, name string, codec wire.Codec[E]) *Eve
 
 // Send stamps an event with the time of this tick, and queues it for one client. It goes out
 // with the next [Server.Publish]. A client that falls 256 KiB of events behind is dropped.
-//
-// It is an error to send to a peer that the game has kicked, or that Tick has reported as left.
-func (e *Events[E]) Send(to *Peer, event E) error {
-	if to.gone {
-		return fmt.Errorf("online: %v: peer %d has left: %w", e.channel, to.id, to.Err())
-	}
-	return e.send(to.server, event, to)
-}
+// If the peer has left, the event goes nowhere, and [Peer.Err] says why.
+func (e *Events[E]) Send(to *Peer, event E) error { return e.send(to.server, event, to) }
 
 // Broadcast is Send to all of [Server.Peers] that are still there, whatever their room.
 func (e *Events[E]) Broadcast(s *Server, event E) error { return e.send(s, event, s.peers...) }
@@ -45,18 +39,18 @@ func (e *Events[E]) send(s *Server, event E, to ...*Peer) error {
 	if err := s.schema.check(e.channel); err != nil {
 		return fmt.Errorf("online: %w", err)
 	}
-	value, err := encode(nil, e.codec, event, protocol.MaxState)
-	plainValue := value
-	if err == nil && e.channel.packed() && slices.ContainsFunc(to, func(p *Peer) bool { return p.conn.plain }) {
-		plainValue, err = encode(nil, codecFor(e.codec, true), event, protocol.MaxState)
+	value, err := encode(nil, e.codec.Codec, event, protocol.MaxState)
+	fallback, fallsBack := value, func(p *Peer) bool { return e.channel.fallsBack(p.conn.dialect) }
+	if err == nil && slices.ContainsFunc(to, fallsBack) {
+		fallback, err = encode(nil, e.codec.fallback, event, protocol.MaxState)
 	}
 	if err != nil {
 		return fmt.Errorf("online: %v: %w", e.channel, err)
 	}
 	for _, p := range to {
 		queued := protocol.Event{Channel: e.channel.index, Time: s.now, Value: value}
-		if p.conn.plain {
-			queued.Value = plainValue
+		if fallsBack(p) {
+			queued.Value = fallback
 		}
 		p.mu.Lock()
 		ok := p.leaving != nil || p.out.events.add(queued)
@@ -73,8 +67,8 @@ func (e *Events[E]) Feed(into *netclient.Events[E]) Feed {
 	if into == nil {
 		return Feed{channel: e.channel, err: errors.New("it feeds a nil netclient.Events")}
 	}
-	push := func(id uint64, event protocol.Event, plain bool) error {
-		value, err := codecFor(e.codec, plain).Decode(event.Value)
+	push := func(id uint64, event protocol.Event, d dialect) error {
+		value, err := e.codec.in(d).Decode(event.Value)
 		if err != nil {
 			return malformed(fmt.Errorf("%v: %w", e.channel, err))
 		}

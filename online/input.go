@@ -18,13 +18,13 @@ import (
 // itself. For several players on one connection, declare an Input for each.
 type Input[I any] struct {
 	channel *channel
-	codec   wire.Codec[I]
+	codec   channelCodec[I]
 	config  *netserver.InputConfig // nil for the server's
 }
 
 // anyInput is an Input of any type.
 type anyInput interface {
-	newReceiver(netserver.InputConfig) inputReceiver
+	newReceiver(netserver.InputConfig, dialect) inputReceiver
 }
 
 // DeclareInput adds an input, which steers an entity of the given stream, to that stream's
@@ -33,7 +33,7 @@ func DeclareInput[I, S any](steers *Stream[S], name string, codec wire.Codec[I])
 	in := &Input[I]{channel: &channel{schema: steers.channel.schema, kind: kindInput, name: name, stream: steers.channel}}
 	in.channel.input = in
 	in.codec = declare(in.channel, codec)
-	if r, ok := in.codec.(rounder[I]); ok {
+	if r, ok := in.codec.Codec.(rounder[I]); ok {
 		steers.onFeed = append(steers.onFeed, func(s *netclient.Stream[S]) { netclient.RoundInputs(s, r.Round) })
 	}
 	return in
@@ -114,12 +114,12 @@ func (in *Input[I]) SendPending(c *Client, pending []netclient.Input[I]) error {
 	}
 	var fault error
 	for i := s.keep(first.Seq, first.Resync, len(pending)); i < len(pending); i++ {
-		encoded, err := in.encode(pending[i], c.current.plain)
+		encoded, err := in.encode(pending[i], c.current.dialect)
 		if err != nil {
 			fault = err
 			zero := pending[i]
 			zero.Value = *new(I)
-			if encoded, err = in.encode(zero, c.current.plain); err != nil {
+			if encoded, err = in.encode(zero, c.current.dialect); err != nil {
 				break
 			}
 		}
@@ -132,11 +132,8 @@ func (in *Input[I]) SendPending(c *Client, pending []netclient.Input[I]) error {
 
 // Send is SendPending for a game without a Predictor: it numbers one input, and sees that it
 // arrives. Call it at most once a tick. view is what the player saw, for lag compensation, and may
-// be zero. While there is no Entity, it returns [ErrNoEntity].
-//
-// After an outage, a backlog of ten or more inputs that reaches back over a second is given up,
-// for the player would otherwise lag by that much for good. So are those under way at a reconnect
-// or a change of room. Send then counts them in an [ErrBacklog], and still sends its own input.
+// be zero. Its error is for an input that cannot be encoded, never for the state of the
+// connection: see [Input.Lost].
 func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	if err := c.schema.check(in.channel); err != nil {
 		return fmt.Errorf("online: %w", err)
@@ -145,9 +142,10 @@ func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	defer c.mu.Unlock()
 	s := &c.inputs[in.channel.index]
 	if !s.assigned {
-		return fmt.Errorf("online: %v: %w", in.channel, ErrNoEntity)
+		s.lost.add(1, ErrNoEntity)
+		return nil
 	}
-	encoded, err := in.encode(netclient.Input[I]{View: view, Value: input}, c.current.plain)
+	encoded, err := in.encode(netclient.Input[I]{View: view, Value: input}, c.current.dialect)
 	if err != nil {
 		return err
 	}
@@ -157,15 +155,25 @@ func (in *Input[I]) Send(c *Client, input I, view netclient.View) error {
 	if note := c.feeds[in.channel.stream.index].noteInput; note != nil {
 		note(s.last)
 	}
-	if s.givenUp > 0 {
-		err = fmt.Errorf("online: %v: %w: %d earlier inputs were never acknowledged, and are given up", in.channel, ErrBacklog, s.givenUp)
-		s.givenUp = 0
-	}
-	return err
+	return nil
 }
 
-func (in *Input[I]) encode(input netclient.Input[I], plain bool) (protocol.Input, error) {
-	value, err := encode(make([]byte, 0, 32), codecFor(in.codec, plain), input.Value, protocol.MaxInput) // room for most
+// Lost counts the inputs that [Input.Send] took and gave up, over all connections, and says why it
+// gave up the last. Neither reason is one to stop playing.
+//
+// [ErrNoEntity] is for an input given while there is no Entity. [ErrBacklog] is for those that were
+// never acknowledged: they were under way at a reconnect or a change of room, or an outage left ten
+// or more that reached back over a second, by which the player would have lagged for good.
+func (in *Input[I]) Lost(c *Client) (count int, reason error) {
+	c.schema.must(in.channel)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	lost := c.inputs[in.channel.index].lost
+	return lost.count, lost.reason
+}
+
+func (in *Input[I]) encode(input netclient.Input[I], d dialect) (protocol.Input, error) {
+	value, err := encode(make([]byte, 0, 32), in.codec.in(d), input.Value, protocol.MaxInput) // room for most
 	if err != nil {
 		return protocol.Input{}, fmt.Errorf("online: %v: %w", in.channel, err)
 	}

@@ -1,6 +1,7 @@
 package online
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -8,16 +9,21 @@ import (
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
 	"github.com/netlerp/netlerp/online/internal/protocol"
+	"github.com/netlerp/netlerp/wire"
 )
 
-// maxArrived is how many inputs wait for the next tick. It is more than a client keeps
-// unacknowledged, so one that passes it is dropped with no loss.
-const maxArrived = 1024
+// A client's inputs are decoded at a few times the rate at which the game can use them. One that
+// sends more loses the excess, as it would in the queue, and resynchronises.
+const (
+	decodesPerTick = 8
+	// maxDecodes is how many a client can save up. It is more than it keeps unacknowledged.
+	maxDecodes = 1024
+)
 
 // An inputReceiver takes one client's inputs of one channel from its connection to the game.
 // All but receive are for the game's goroutine.
 type inputReceiver interface {
-	receive(item *protocol.Item, plain bool) error
+	receive(item *protocol.Item) error
 	collect(now time.Duration)
 	acks() (applied, received uint32)
 	// restart forgets every input, and refuses those given before the client's latest change of room.
@@ -25,44 +31,77 @@ type inputReceiver interface {
 }
 
 type typedReceiver[I any] struct {
-	input   *Input[I]
+	channel *channel
+	codec   wire.Codec[I]
 	config  netserver.InputConfig
 	queue   *netserver.InputQueue[I]
-	started bool // the queue's clock
+
+	started     bool // the queue's clock
+	collectedAt time.Duration
 
 	mu      sync.Mutex
 	moves   uint64
+	decodes int // left to spend
+	taken   recentInputs
 	arrived []netclient.Input[I]
 }
 
-func (in *Input[I]) newReceiver(config netserver.InputConfig) inputReceiver {
+// recentInputs remembers the inputs lately taken, so that their repeats need no decoding.
+type recentInputs [2 * protocol.MaxBatch]recentInput
+
+type recentInput struct {
+	seq           uint32
+	resync, valid bool // a predictor may mark an input as a resync after it has first sent it
+}
+
+func (r *recentInputs) slot(seq uint32) *recentInput { return &r[seq%uint32(len(r))] }
+
+func (in *Input[I]) newReceiver(config netserver.InputConfig, d dialect) inputReceiver {
 	if in.config != nil {
 		config = *in.config
 	}
-	r := &typedReceiver[I]{input: in, config: config}
+	r := &typedReceiver[I]{channel: in.channel, codec: in.codec.in(d), config: config, decodes: maxDecodes}
 	r.restart(0)
 	return r
 }
 
 func (r *typedReceiver[I]) restart(moves uint64) {
 	r.queue, _ = netserver.NewInputQueue[I](r.config) // Serve has checked the config
+	r.started = false
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.moves, r.arrived, r.started = moves, nil, false
+	r.moves = moves
+	r.taken, r.arrived = recentInputs{}, nil
 }
 
-func (r *typedReceiver[I]) receive(item *protocol.Item, plain bool) error {
-	value, err := codecFor(r.input.codec, plain).Decode(item.Value)
+func (r *typedReceiver[I]) receive(item *protocol.Item) error {
+	if !r.wants(item) {
+		return nil
+	}
+	value, err := r.codec.Decode(item.Value) // the game's code, so outside the lock that the tick takes
 	if err != nil {
-		return fmt.Errorf("%v: %w", r.input.channel, err)
+		return fmt.Errorf("%v: %w", r.channel, err)
 	}
 	view := netclient.View{Time: item.View[0], From: item.View[1], To: item.View[2], Detail: item.Detail}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if item.Moves == r.moves && len(r.arrived) < maxArrived {
+	if item.Moves == r.moves {
 		r.arrived = append(r.arrived, netclient.Input[I]{Seq: item.Seq, Resync: item.Resync, View: view, Value: value})
 	}
 	return nil
+}
+
+// wants reports whether an input is new, for this room and within the client's rate. If so, it counts as taken.
+func (r *typedReceiver[I]) wants(item *protocol.Item) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	input, slot := recentInput{item.Seq, item.Resync, true}, r.taken.slot(item.Seq)
+	if *slot == input || item.Moves != r.moves || r.decodes == 0 {
+		return false
+	}
+	*slot = input
+	r.decodes--
+	return true
 }
 
 func (r *typedReceiver[I]) collect(now time.Duration) {
@@ -72,9 +111,18 @@ func (r *typedReceiver[I]) collect(now time.Duration) {
 			continue
 		}
 	}
+	ticks := (now - r.collectedAt) / cmp.Or(r.config.Tick, time.Second/60)
+	ticks = min(max(ticks, 1), maxDecodes) // the game's clock may be paused
+	r.collectedAt = now
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	_ = r.queue.Push(r.arrived...) // a client that is too far ahead resynchronises
+	r.decodes = min(r.decodes+int(ticks)*decodesPerTick, maxDecodes)
+	for _, in := range r.arrived {
+		if r.queue.Push(in) != nil { // it is too far ahead, and may come again
+			*r.taken.slot(in.Seq) = recentInput{}
+		}
+	}
 	r.arrived = r.arrived[:0]
 }
 

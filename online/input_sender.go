@@ -16,21 +16,32 @@ type inputSender struct {
 	predicted bool // the inputs come from SendPending
 	inputs    []protocol.Input
 
-	last    uint32      // the newest number given
-	times   []time.Time // when add took each of inputs; it may have older ones too
-	givenUp int         // inputs that add took, and whose loss the game has not been told of
+	last  uint32      // the newest number given
+	times []time.Time // when add took each of inputs; it may have older ones too
+	lost  lostInputs
 
 	// These say how far the inputs have been written to the upload.
 	writing         bool
 	written, resync uint32
 }
 
-func (s *inputSender) reset() {
-	givenUp := s.givenUp
-	if !s.predicted {
-		givenUp += len(s.inputs)
+// lostInputs is what [Input.Lost] returns.
+type lostInputs struct {
+	count  int
+	reason error
+}
+
+func (l *lostInputs) add(n int, reason error) {
+	if n > 0 {
+		*l = lostInputs{l.count + n, reason}
 	}
-	*s = inputSender{predicted: s.predicted, givenUp: givenUp}
+}
+
+func (s *inputSender) reset() {
+	if !s.predicted {
+		s.lost.add(len(s.inputs), ErrBacklog)
+	}
+	*s = inputSender{predicted: s.predicted, lost: s.lost}
 }
 
 // add numbers an input and queues it.
@@ -40,7 +51,8 @@ func (s *inputSender) add(in protocol.Input, now time.Time) {
 	if s.predicted {
 		s.inputs, in.Resync, s.predicted = nil, n > 0, false
 	} else if n >= protocol.MaxBatch || n >= backlog && now.Sub(s.times[len(s.times)-n]) > age {
-		s.inputs, in.Resync, s.givenUp = nil, true, s.givenUp+n
+		s.lost.add(n, ErrBacklog)
+		s.inputs, in.Resync = nil, true
 	}
 	s.last++
 	in.Seq = s.last

@@ -81,21 +81,71 @@ func TestInputsGivenUpWhileOnlyTheUplinkIsDownLeaveNoLag(t *testing.T) {
 	})
 }
 
-func TestSendIsAnErrorUntilTheClientHasLearntOfItsEntity(t *testing.T) {
+func wantLost(t *testing.T, p *player, least, most int, want error) {
+	t.Helper()
+	count, reason := moves.Lost(p.Client)
+	within(t, "inputs lost", count, least, most)
+	testkit.Equal(t, "the reason", reason, want)
+}
+
+func TestSendCountsItsInputsAsLostUntilTheClientHasLearntOfItsEntity(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, online.ServerConfig{})
 		p := g.joinDirect()
-		wantError(t, moves.Send(p.Client, walk(), netclient.View{}), online.ErrNoEntity, `input "moves"`)
+		wantLost(t, p, 0, 0, nil)
+		testkit.Must(t, moves.Send(p.Client, walk(), netclient.View{}))
 		g.every = 0
 		g.run(time.Second)
-		wantError(t, moves.Send(p.Client, walk(), netclient.View{}), online.ErrNoEntity, `input "moves"`)
+		testkit.Must(t, moves.Send(p.Client, walk(), netclient.View{}))
 		g.every = 1
 		g.run(100 * ms)
 		g.every = 0
 		testkit.Must(t, moves.Send(p.Client, walk(), netclient.View{}))
 		g.run(100 * ms)
 		testkit.Equal(t, "x, while nothing is published", g.world[1].X, 2)
+		wantLost(t, p, 2, 2, online.ErrNoEntity)
 	})
+}
+
+func TestNoMishapMakesSendFailAndEachLostInputIsCounted(t *testing.T) {
+	for name, mishap := range map[string]func(*game, *transport.Simulator){
+		"an outage": func(g *game, link *transport.Simulator) {
+			testkit.Must(g.t, link.SetProfile(outage))
+			g.run(3 * time.Second)
+		},
+		"a reconnect": func(g *game, link *transport.Simulator) {
+			testkit.Must(g.t, link.SetProfile(outage))
+			g.run(11 * time.Second)
+		},
+		"a change of room": func(g *game, _ *transport.Simulator) {
+			g.joined[0].MoveTo(g.NewRoom())
+			g.joined[0].MoveTo(g.Lobby())
+			moves.Assign(g.joined[0], 1)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				g := newGame(t, online.ServerConfig{})
+				p, link := g.joinOver(rtt100, 1)
+				unapplied := 0
+				g.onInput = func(*online.Peer, netclient.Input[move]) { unapplied-- }
+				g.onTick = func() {
+					if _, ok := moves.Entity(p.Client); ok {
+						testkit.Must(t, moves.Send(p.Client, walk(), netclient.View{}))
+						unapplied++
+					}
+				}
+				g.run(time.Second)
+				mishap(g, link)
+				testkit.Must(t, link.SetProfile(rtt100))
+				g.run(2 * time.Second)
+				g.onTick = nil
+				g.run(time.Second)
+				// Those of the last round trip may have been applied, with no word of it reaching the client.
+				wantLost(t, p, max(unapplied, 1), unapplied+12, online.ErrBacklog)
+			})
+		})
+	}
 }
 
 func TestAPredictorGetsItsOwnAckWhenTwoInputsSteerOneEntity(t *testing.T) {
@@ -148,7 +198,7 @@ func TestChangingRoomEarnsNoExtraInputs(t *testing.T) {
 				moves.Assign(peer, 1)
 			}
 			for range 5 {
-				_ = moves.Send(p.Client, walk(), netclient.View{}) // it is told that the rest are given up
+				testkit.Must(t, moves.Send(p.Client, walk(), netclient.View{}))
 			}
 		}
 		g.run(600 * tick)

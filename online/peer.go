@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/transport"
@@ -18,7 +16,7 @@ import (
 const linger = time.Second
 
 // A Peer is one connection, as a server's game sees it. A client that reconnects is a new Peer.
-// One that has left is still safe to use.
+// One that has left is still safe to use: what is sent to it is dropped.
 type Peer struct {
 	server   *Server
 	conn     *connection
@@ -28,8 +26,8 @@ type Peer struct {
 	commands *commandReceiver // nil if the schema has none
 
 	// These belong to the goroutine that receives.
-	messages *rate.Limiter
-	upload   uploadReceiver
+	guard  floodGuard
+	upload uploadReceiver
 
 	// These belong to the game's goroutine.
 	room      *Room
@@ -38,7 +36,6 @@ type Peer struct {
 	owned     []protocol.Owned // in order of channel
 	logs      []sentLog        // by channel
 	logging   []sentSnapshot   // a buffer, which takes turns with the sender's
-	gone      bool             // the game knows that it is leaving
 	reported  bool             // by Tick, as left
 
 	mu      sync.Mutex
@@ -47,13 +44,8 @@ type Peer struct {
 }
 
 func newPeer(s *Server, conn transport.Conn) *Peer {
-	p := &Peer{server: s, conn: newConnection(context.Background(), conn), messages: rate.NewLimiter(maxMessageRate, maxMessageBurst)}
+	p := &Peer{server: s, conn: newConnection(context.Background(), conn), guard: newFloodGuard(s.schema)}
 	p.inputs, p.logs = make([]inputReceiver, len(s.schema.channels)), make([]sentLog, len(s.schema.channels))
-	for i, c := range s.schema.channels {
-		if c.kind == kindInput {
-			p.inputs[i] = c.input.newReceiver(s.config.Inputs)
-		}
-	}
 	p.out.flow = newFlowControl(conn.Kind())
 	return p
 }
@@ -78,7 +70,6 @@ func (p *Peer) RoundTrip() time.Duration {
 // Kick disconnects the client, which is shown the reason and does not come back by itself.
 // Events already sent get up to a second to arrive. The next Tick reports that it has left.
 func (p *Peer) Kick(reason string) {
-	p.gone = true
 	p.leave(fmt.Errorf("%w: %s", ErrKicked, reason))
 }
 

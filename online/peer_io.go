@@ -1,28 +1,24 @@
 package online
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
-// A client sends at most 250 messages a second. The rest is for a network that repeats them,
-// and the burst for one that stalls.
-const maxMessageRate, maxMessageBurst = 500, 1000
-
-// receive waits for a message, and holds the client to the limits.
+// receive waits for a message that the client's limits let through.
 func (p *Peer) receive() ([]byte, error) {
-	message, err := p.conn.receive()
-	if err != nil {
-		return nil, err
+	for {
+		message, err := p.conn.receive()
+		if err != nil {
+			return nil, err
+		}
+		p.server.bytesReceived.Add(uint64(len(message)))
+		if read, err := p.guard.admit(time.Now()); read || err != nil {
+			return message, err
+		}
 	}
-	p.server.bytesReceived.Add(uint64(len(message)))
-	if !p.messages.AllowN(time.Now(), 1) {
-		return nil, fmt.Errorf("%w: over the limit of %d messages a second", ErrProtocol, maxMessageRate)
-	}
-	return message, nil
 }
 
 func (p *Peer) receiveLoop() error {
@@ -41,27 +37,20 @@ func (p *Peer) receiveLoop() error {
 	}
 }
 
-// setVersion moves the connection up to a version of the wire format, and never down.
-func (p *Peer) setVersion(version uint8) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if version > p.out.format.Version {
-		p.out.format, p.out.copies = p.server.schema.format(version, p.conn.plain), p.upload.loss.copies()
-		p.upload.coder.Format = p.out.format
-	}
-}
-
 func (p *Peer) handleReport(message []byte) error {
 	report, err := protocol.ParseReport(message)
 	if err != nil {
 		return err
 	}
-	if report.Version > p.upload.coder.Format.Version {
-		return errors.New("a report of version 2 came before its hello")
-	}
-	if err := p.upload.receive(report, p.handleItem); err != nil {
+	items := 0
+	err = p.upload.receive(report, func(item *protocol.Item) error {
+		items++
+		return p.handleItem(item)
+	})
+	if err != nil {
 		return err
 	}
+	p.guard.charge(time.Now(), items)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -81,12 +70,14 @@ func (p *Peer) handleReport(message []byte) error {
 
 func (p *Peer) handleItem(item *protocol.Item) error {
 	switch schema := p.server.schema; {
+	case item.Restart:
+		return nil
 	case item.Command && schema.has(item.Channel, kindCommands):
 		return p.commands.receive(schema.channels[item.Channel], item)
 	case item.Command:
 		return fmt.Errorf("channel %d is not for commands", item.Channel)
 	case schema.has(item.Channel, kindInput):
-		return p.inputs[item.Channel].receive(item, p.conn.plain)
+		return p.inputs[item.Channel].receive(item)
 	default:
 		return fmt.Errorf("channel %d is not an input", item.Channel)
 	}
@@ -104,7 +95,7 @@ func (p *Peer) sendLoop() error {
 			return leaving
 		}
 		if outdated && now-admitted > upgradeTime {
-			return fmt.Errorf("%w: the client speaks wire format 1, and changing room needs 2", ErrVersion)
+			return errNeedsVersion2("changing room")
 		}
 
 		packets := p.out.encode(plan) // the slow part, so outside the lock that the tick takes

@@ -1,7 +1,6 @@
 package online_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -103,7 +102,7 @@ func TestEachLocalPlayerSteersOnlyItsOwnEntity(t *testing.T) {
 		for range 100 { // with no Predictor
 			testkit.Must(t, moves.Send(couch.Client, move{DX: 1}, netclient.View{}))
 			testkit.Must(t, moves2.Send(couch.Client, move{DX: 2}, netclient.View{}))
-			wantError(t, moves2.Send(other.Client, move{DX: 1000}, netclient.View{}), online.ErrNoEntity, `"second player"`)
+			testkit.Must(t, moves2.Send(other.Client, move{DX: 1000}, netclient.View{}))
 			g.run(tick)
 		}
 		g.run(time.Second)
@@ -118,14 +117,13 @@ func TestUnpredictedInputDoesNotLagAfterAnOutage(t *testing.T) {
 		var lag time.Duration
 		g.onInput = func(_ *online.Peer, in netclient.Input[move]) { lag = g.now - in.View.Time }
 		g.run(100 * ms)
-		var errs error
-		g.onTick = func() { errs = errors.Join(errs, moves.Send(p.Client, move{}, netclient.View{Time: g.now})) }
+		g.onTick = func() { testkit.Must(t, moves.Send(p.Client, move{}, netclient.View{Time: g.now})) }
 		for _, loss := range []float64{0, 1, 1, 1, 0, 0} {
 			testkit.Must(t, sim.SetProfile(netsim.Profile{Loss: loss}))
 			g.run(900 * ms)
 		}
 		testkit.Equal(t, "lag", lag, tick)
-		wantError(t, errs, online.ErrBacklog, "61 earlier inputs")
+		wantLost(t, p, 2*61, 2*61, online.ErrBacklog)
 	})
 }
 

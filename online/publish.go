@@ -18,23 +18,28 @@ type Update struct {
 	err     error // names the entities that are left out
 	// snapshot returns what a client sees of the stream, all but its time.
 	snapshot func(*Peer) *protocol.Snapshot
+	// asksVisible is set if that calls the function given to [Stream.Update].
+	asksVisible bool
 }
 
 // Publish sends each client its snapshots of the given streams, stamped with the time of this
 // tick, along with its events. Call it once a tick, or less often: every second tick sends 30
 // snapshots a second from a game that runs at 60. A stream that changes slowly can be left out
-// of most calls, and a client that joins later is sent its last update. Publish does not wait
-// for the network.
+// of most calls, and a client that joins later is sent its last update, unless that had a
+// visible function: see [Stream.Update]. Publish does not wait for the network.
 //
 // An entity that cannot be encoded is left out, and an [EntityError] names it. If a client would
 // see more than 4,096 entities or 120 KiB, the error names it, and it alone keeps its last
 // snapshots. In both cases everything else is sent.
 //
 // In a game with rooms, it reaches the peers in the [Server.Lobby].
-func (s *Server) Publish(updates ...Update) error { return s.lobby.Publish(updates...) }
+func (s *Server) Publish(updates ...Update) error { return s.lobby.publish(updates, false) }
 
-// Publish is [Server.Publish] for the peers in this room.
-func (r *Room) Publish(updates ...Update) error {
+// Publish is [Server.Publish] for the peers in this room. A newcomer is sent the last update of
+// every stream, for which its visible function is kept.
+func (r *Room) Publish(updates ...Update) error { return r.publish(updates, true) }
+
+func (r *Room) publish(updates []Update, keepVisible bool) error {
 	s := r.server
 	if err := r.check(updates); err != nil {
 		return fmt.Errorf("online: Publish: %w", err)
@@ -49,6 +54,11 @@ func (r *Room) Publish(updates ...Update) error {
 	for _, p := range r.peers {
 		if err := p.publish(updates, now); err != nil {
 			errs = append(errs, fmt.Errorf("peer %d: %w", p.id, err))
+		}
+	}
+	for _, u := range updates {
+		if u.asksVisible && !keepVisible { // the game's function may rely on what holds only during this call
+			r.updates[u.channel.index] = Update{}
 		}
 	}
 	s.mu.Lock()

@@ -3,6 +3,7 @@ package online_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -162,7 +163,7 @@ func TestALateJoinerGetsWhatItMaySeeOfEveryStream(t *testing.T) {
 			v.run(tick, func() {
 				board := []netclient.Entity[score]{{ID: 1, State: score{3}}, {ID: 2}}
 				visible := func(_ *online.Peer, e netclient.Entity[score]) bool { return e.ID == 1 }
-				testkit.Must(t, v.Publish(scores.Update(board, visible)))
+				testkit.Must(t, v.Lobby().Publish(scores.Update(board, visible)))
 			})
 			serve := func() {
 				if othersGoOn {
@@ -177,6 +178,50 @@ func TestALateJoinerGetsWhatItMaySeeOfEveryStream(t *testing.T) {
 			testkit.Equal(t, "goals, and the secret", fmt.Sprint(got.Goals, secret), "3 false")
 		})
 	}
+}
+
+func TestServerPublishAsksVisibleOnlyDuringTheCall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
+		board := []netclient.Entity[score]{{ID: 1}, {ID: 2}}
+		publishBoard := func() {
+			during := true
+			testkit.Must(t, v.Publish(scores.Update(board, func(_ *online.Peer, e netclient.Entity[score]) bool {
+				testkit.Equal(t, "asked during the call", during, true)
+				return e.ID == 1
+			})))
+			during = false
+		}
+		publishKarts := func() { testkit.Must(t, v.Publish(karts.Update(oneKart(1, 0), nil))) }
+		v.run(tick, func() { testkit.Must(t, v.Publish(scores.Update(board, nil))) }) // out of date by the time anyone joins
+		v.run(tick, publishBoard)
+
+		v.join("caught up by Tick", rtt100, 1)
+		v.run(time.Second, nil)
+		v.join("caught up by Publish", rtt100, 2)
+		v.run(time.Second, publishKarts)
+		for _, f := range v.fans {
+			testkit.Equal(t, "scores before the next update", len(maps.Collect(f.scores.All())), 0)
+		}
+		v.run(tick, publishBoard)
+		v.run(time.Second, publishKarts)
+		for _, f := range v.fans {
+			testkit.Equal(t, "scores after it", fmt.Sprint(maps.Collect(f.scores.All())), "map[1:{0}]")
+		}
+	})
+}
+
+func TestALateJoinerGetsItsListOfAStream(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		v := newVenue(t, online.ServerConfig{})
+		v.run(tick, func() {
+			list := func(*online.Peer) []netclient.ID { return []netclient.ID{2} }
+			testkit.Must(t, v.Publish(karts.UpdateEach(track{1: {}, 2: {}}.entities(), list)))
+		})
+		f := v.join("", rtt100, 1)
+		v.run(time.Second, nil)
+		testkit.Equal(t, "seen", f.sees(), "[2@0]")
+	})
 }
 
 func TestAScoreboardSentOnceASecondShowsAGoalWhenThePlayheadReachesIt(t *testing.T) {

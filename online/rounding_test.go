@@ -136,14 +136,14 @@ type (
 	spot      interface{ roundedSpot | plainSpot }
 )
 
-type spotGame[T spot] struct {
+type oneTypeGame[T any] struct {
 	schema *online.Schema
 	stream *online.Stream[T]
 	events *online.Events[T]
 	input  *online.Input[T]
 }
 
-func newSpotGame[T spot]() (g spotGame[T]) {
+func newOneTypeGame[T any]() (g oneTypeGame[T]) {
 	g.schema = online.NewSchema("spots")
 	g.stream, g.events = online.DeclareStream[T](g.schema, "s", nil), online.DeclareEvents[T](g.schema, "e", nil)
 	g.input = online.DeclareInput[T](g.stream, "i", nil)
@@ -154,7 +154,7 @@ func newSpotGame[T spot]() (g spotGame[T]) {
 func playSpots[Server, Client spot](t *testing.T, wrap func(transport.Dialer) transport.Dialer) (got [4]float64) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		s, c, network, clock := newSpotGame[Server](), newSpotGame[Client](), transport.NewMemory(), timeline(t)
+		s, c, network, clock := newOneTypeGame[Server](), newOneTypeGame[Client](), transport.NewMemory(), timeline(t)
 		server, err := online.Serve(s.schema, network, online.ServerConfig{})
 		testkit.Must(t, err)
 		defer server.Close()

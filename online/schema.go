@@ -43,12 +43,13 @@ const (
 
 // A channel is the untyped part of a declaration.
 type channel struct {
-	schema      *Schema
-	index       int
-	kind        kind
-	name        string
-	layout      string
-	plainLayout string // without round tags; it differs if the channel's values are packed
+	schema *Schema
+	index  int
+	kind   kind
+	name   string
+
+	layout, fallbackLayout string // see channelCodec
+	rounds, inlines        bool   // its codec is a rounder, or an inliner
 
 	stream   *channel // the one that an input steers
 	input    anyInput
@@ -57,43 +58,14 @@ type channel struct {
 
 func (c *channel) String() string { return fmt.Sprintf("%s %q", c.kind, c.name) }
 
-func (c *channel) packed() bool { return c.layout != c.plainLayout }
-
-func (c *channel) fingerprint(plain bool) uint32 {
-	layout := c.layout
-	if plain {
-		layout = c.plainLayout
-	}
-	declaration := fmt.Sprintf("%s %s %s", c.kind, c.name, layout)
-	if c.stream != nil {
-		declaration += " " + c.stream.name
-	}
-	return protocol.Fingerprint(declaration)
-}
-
-// A rounder is what [wire.Struct] returns for a type with a round tag. Its values are packed.
-type rounder[T any] interface {
-	Round(T) T
-	Exact() wire.Codec[T]
-}
-
-// codecFor returns the codec to use on a connection. One that began on version 1 of the wire
-// format is plain: it ignores round tags for as long as it lasts.
-func codecFor[T any](codec wire.Codec[T], plain bool) wire.Codec[T] {
-	if r, ok := codec.(rounder[T]); ok && plain {
-		return r.Exact()
-	}
-	return codec
-}
-
 // declare adds c to its schema, and returns the codec to use.
-func declare[T any](c *channel, codec wire.Codec[T]) wire.Codec[T] {
+func declare[T any](c *channel, codec wire.Codec[T]) (declared channelCodec[T]) {
 	var err error
 	if codec == nil {
 		codec, err = wire.Struct[T]()
 	}
 	if err == nil {
-		c.layout, c.plainLayout = codec.Layout(), codecFor(codec, true).Layout()
+		declared = newChannelCodec(c, codec)
 	}
 
 	s := c.schema
@@ -104,7 +76,7 @@ func declare[T any](c *channel, codec wire.Codec[T]) wire.Codec[T] {
 		s.err = errors.Join(s.err, fmt.Errorf("%v: %w", c, err))
 	}
 	s.channels = append(s.channels, c)
-	return codec
+	return declared
 }
 
 func (s *Schema) checkLimits(c *channel) error {

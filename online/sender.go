@@ -85,9 +85,6 @@ func (s *sender) encode(p plan) []protocol.Packet {
 	}
 	s.body = p.frame.Append(s.body[:0], p.base, p.format)
 	s.fragments = protocol.AppendFragments(s.fragments[:0], p.frame.Number, s.body)
-	for i := range s.fragments {
-		s.fragments[i].Version = p.format.Version
-	}
 	return s.fragments
 }
 
@@ -108,7 +105,7 @@ func (s *sender) plan(now time.Duration) (p plan) {
 		p.base = s.baseline()
 		p.frame = s.newFrame(p.base, now)
 	case quiet:
-		p.ready = []protocol.Packet{{Version: s.format.Version}}
+		p.ready = []protocol.Packet{{}} // a ping
 	}
 	if fresh && p.frame != nil {
 		p.sent = 1
@@ -124,11 +121,6 @@ func (s *sender) allowsFrame(now time.Duration) bool {
 		return false
 	}
 	return s.flow.allows(now) && s.fitsHistory(now) && !s.awaitsVersion2()
-}
-
-// awaitsVersion2 reports whether the client has changed room, which version 1 cannot tell it.
-func (s *sender) awaitsVersion2() bool {
-	return s.newest.moves > 0 && s.format.Version == protocol.Version1
 }
 
 // fitsHistory reports whether a new frame would leave the oldest one in flight still remembered
@@ -179,6 +171,7 @@ func (s *sender) commit(p plan, packets []protocol.Packet, now time.Duration) {
 		if i == len(packets)-1 {
 			ends = packet.Frame
 		}
+		packet.Version = p.format.Version
 		packet.Seq, packet.RoundTrip = s.flow.record(len(packet.Chunk), ends, now), s.flow.roundTrip
 		packet.Uploaded, packet.Copies, packet.Commands = s.uploaded, s.copies, s.commands
 	}

@@ -135,7 +135,8 @@ func (s *Server) Tick(now time.Duration) (joined, left []*Peer) {
 
 	for _, p := range s.peers {
 		if p.Err() != nil {
-			left, p.gone, p.reported = append(left, p), true, true
+			left = append(left, p)
+			p.reported = true
 			p.room.remove(p)
 		}
 	}

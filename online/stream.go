@@ -18,7 +18,7 @@ import (
 // it predicts from the server's own state.
 type Stream[S any] struct {
 	channel *channel
-	codec   wire.Codec[S]
+	codec   channelCodec[S]
 	rounder rounder[S] // nil without round tags
 	*streamState[S]
 }
@@ -34,7 +34,7 @@ type streamState[S any] struct {
 func DeclareStream[S any](schema *Schema, name string, codec wire.Codec[S]) *Stream[S] {
 	s := &Stream[S]{channel: &channel{schema: schema, kind: kindStream, name: name}, streamState: new(streamState[S])}
 	s.codec = declare(s.channel, codec)
-	s.rounder, _ = s.codec.(rounder[S])
+	s.rounder, _ = s.codec.Codec.(rounder[S])
 	return s
 }
 
@@ -48,11 +48,11 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 		setUp(into)
 	}
 	var entities []netclient.Entity[S]
-	push := func(snapshot *protocol.Snapshot, predicted ackChoice, plain bool) error {
-		codec := codecFor(s.codec, plain)
+	push := func(snapshot *protocol.Snapshot, predicted ackChoice, d dialect) error {
+		codec := s.codec.in(d)
 		entities = slices.Grow(entities[:0], len(snapshot.Records))[:len(snapshot.Records)]
 		for i, record := range snapshot.Records {
-			if err := decodeEntity(&entities[i], codec, record, snapshot.Owned, predicted); err != nil {
+			if err := s.decodeEntity(&entities[i], codec, record, snapshot.Owned, predicted); err != nil {
 				return malformed(fmt.Errorf("%v: entity %d: %w", s.channel, record.ID, err))
 			}
 		}
@@ -65,7 +65,7 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 // steer gets the Ack of that one, or else of the first.
 type ackChoice uint32
 
-func decodeEntity[S any](e *netclient.Entity[S], codec wire.Codec[S], record protocol.Record, owned []protocol.Owned, predicted ackChoice) (err error) {
+func (s *Stream[S]) decodeEntity(e *netclient.Entity[S], codec wire.Codec[S], record protocol.Record, owned []protocol.Owned, predicted ackChoice) (err error) {
 	acked := false
 	state, life, teleports := record.Fields()
 	*e = netclient.Entity[S]{ID: netclient.ID(record.ID), Life: life, Teleports: teleports}
@@ -77,7 +77,7 @@ func decodeEntity[S any](e *netclient.Entity[S], codec wire.Codec[S], record pro
 			e.Ack, e.Received, acked = o.Ack, o.Received, true
 		}
 		if len(o.Exact) > 0 {
-			codec, state = codecFor(codec, true), o.Exact
+			codec, state = s.codec.fallback, o.Exact
 		}
 	}
 	e.State, err = codec.Decode(state)

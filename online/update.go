@@ -17,13 +17,15 @@ const maxEntityErrors = 16
 // It does not keep the slice, and ignores each entity's Ack.
 //
 // Publish asks visible which entities each client sees. Nil means all of them.
-// A client always sees the entities that it has been assigned. Until the stream's next update,
-// Publish or Tick may ask again, about a client that has joined since.
+// A client always sees the entities that it has been assigned.
+//
+// [Server.Publish] does not keep visible, so a client that joins later waits for the stream's next
+// update. [Room.Publish] keeps it until then, and it or Tick asks again about a newcomer.
 func (s *Stream[S]) Update(entities []netclient.Entity[S], visible func(*Peer, netclient.Entity[S]) bool) Update {
 	if visible == nil {
 		return s.update(entities, nil)
 	}
-	return s.update(entities, func(chosen []int, w *world[S], p *Peer) []int {
+	u := s.update(entities, func(chosen []int, w *world[S], p *Peer) []int {
 		for i := range w.entities {
 			if visible(p, w.entities[i]) {
 				chosen = append(chosen, i)
@@ -31,11 +33,15 @@ func (s *Stream[S]) Update(entities []netclient.Entity[S], visible func(*Peer, n
 		}
 		return chosen
 	})
+	u.asksVisible = true
+	return u
 }
 
 // UpdateEach is Update for a game that knows what each client sees, and costs no pass over every
 // client and entity. list returns a client's IDs, in any order, and may use one slice for all.
 // An ID that is listed twice, or is not among the entities, is ignored.
+//
+// list is kept until the stream's next update: Publish or Tick asks it about a client that has joined since.
 func (s *Stream[S]) UpdateEach(entities []netclient.Entity[S], list func(*Peer) []netclient.ID) Update {
 	if list == nil {
 		return s.update(entities, nil)
@@ -55,12 +61,12 @@ type world[S any] struct {
 	entities []netclient.Entity[S]
 	ids      []netclient.ID
 	records  []protocol.Record
-	plain    []protocol.Record // unrounded; made for the first peer that needs them
+	fallback []protocol.Record // by the fallback codec; made for the first peer that needs them
 }
 
 // update makes an Update. choose adds the indexes of the entities that a peer sees; nil means all.
 func (s *Stream[S]) update(entities []netclient.Entity[S], choose func([]int, *world[S], *Peer) []int) Update {
-	if s.codec == nil {
+	if s.codec.Codec == nil {
 		return Update{channel: s.channel} // Serve has refused its schema
 	}
 	w, err := s.encode(entities)
@@ -84,19 +90,19 @@ func (s *Stream[S]) update(entities []netclient.Entity[S], choose func([]int, *w
 	return Update{channel: s.channel, err: err, snapshot: snapshot}
 }
 
-func (s *Stream[S]) roundsFor(p *Peer) bool { return s.rounder != nil && !p.conn.plain }
+func (s *Stream[S]) roundsFor(p *Peer) bool { return s.channel.packed(p.conn.dialect) }
 
 func (s *Stream[S]) recordsFor(p *Peer, w *world[S]) []protocol.Record {
-	if s.rounder == nil || s.roundsFor(p) {
+	if !s.channel.fallsBack(p.conn.dialect) {
 		return w.records
 	}
-	if w.plain == nil {
+	if w.fallback == nil {
 		for _, e := range w.entities {
-			state, _ := s.rounder.Exact().Append(nil, e.State) // it has passed the same checks, rounded
-			w.plain = append(w.plain, protocol.Record{ID: uint64(e.ID), Data: protocol.EndRecord(state, e.Life, e.Teleports)})
+			state, _ := s.codec.fallback.Append(nil, e.State) // the declared codec has checked it
+			w.fallback = append(w.fallback, protocol.Record{ID: uint64(e.ID), Data: protocol.EndRecord(state, e.Life, e.Teleports)})
 		}
 	}
-	return w.plain
+	return w.fallback
 }
 
 // owned lists what a peer steers in this stream, and adds to chosen those of them that exist.
@@ -109,7 +115,7 @@ func (s *Stream[S]) owned(chosen []int, w *world[S], p *Peer) (owned []protocol.
 		if i, found := slices.BinarySearch(w.ids, netclient.ID(o.ID)); found && !slices.Contains(chosen, i) {
 			if chosen = append(chosen, i); s.roundsFor(p) {
 				room := make([]byte, 0, 2*len(w.records[i].Data))
-				o.Exact, _ = s.rounder.Exact().Append(room, w.entities[i].State) // it has passed the same checks, rounded
+				o.Exact, _ = s.codec.fallback.Append(room, w.entities[i].State) // it has passed the same checks, rounded
 			}
 		}
 		owned = append(owned, o)
@@ -152,9 +158,9 @@ func (s *Stream[S]) encode(entities []netclient.Entity[S]) (*world[S], error) {
 // encodeState appends a state. One that rounds must be within the limit unrounded too.
 func (s *Stream[S]) encodeState(dst []byte, state S) ([]byte, error) {
 	const widest = 8 // times as many bytes as a packed number takes
-	longer, err := encode(dst, s.codec, state, protocol.MaxState)
+	longer, err := encode(dst, s.codec.Codec, state, protocol.MaxState)
 	if err == nil && s.rounder != nil && (len(longer)-len(dst))*widest > protocol.MaxState {
-		_, err = encode(nil, s.rounder.Exact(), state, protocol.MaxState)
+		_, err = encode(nil, s.codec.fallback, state, protocol.MaxState)
 	}
 	return longer, err
 }

@@ -2,6 +2,7 @@ package online
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/netlerp/netlerp/online/internal/protocol"
@@ -27,16 +28,11 @@ type segment struct {
 
 // receive hands on each item that a report brings within reach. handle must not keep the pointer.
 func (u *uploadReceiver) receive(r protocol.Report, handle func(*protocol.Item) error) error {
-	for _, batch := range r.Batches {
-		for _, in := range batch.Inputs {
-			u.item = protocol.Item{Channel: batch.Channel, Input: in}
-			if err := handle(&u.item); err != nil {
-				return err
-			}
-		}
-	}
 	if r.Version == protocol.Version1 {
-		return nil
+		return u.readBatches(r.Batches, handle)
+	}
+	if r.Version > u.coder.Format.Version {
+		return errors.New("a report of version 2 came before its hello")
 	}
 	u.loss.observe(r.Number)
 	if protocol.StartsAfresh(r.Segment) {
@@ -59,10 +55,22 @@ func (u *uploadReceiver) receive(r protocol.Report, handle func(*protocol.Item) 
 	return nil
 }
 
+func (u *uploadReceiver) readBatches(batches []protocol.Batch, handle func(*protocol.Item) error) error {
+	for _, batch := range batches {
+		for _, in := range batch.Inputs {
+			u.item = protocol.Item{Channel: batch.Channel, Input: in}
+			if err := handle(&u.item); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (u *uploadReceiver) read(data []byte, handle func(*protocol.Item) error) (err error) {
 	u.received += uint64(len(data))
 	for len(data) > 0 && err == nil {
-		if u.item, data, err = u.coder.Parse(data); err == nil && !u.item.Restart {
+		if u.item, data, err = u.coder.Parse(data); err == nil {
 			err = handle(&u.item)
 		}
 	}
