@@ -46,22 +46,6 @@ func (s *Stream[S]) stage() *attach.Stage[S] {
 	return s.shared.Riders
 }
 
-// seated moves a controlled entity's drawn state to its seat, if it has one.
-func (s *Stream[S]) seated(id ID, drawn S) S {
-	if stage := s.shared.Riders; stage != nil {
-		if state, ok := stage.Draw(id); ok {
-			return state
-		}
-	}
-	return drawn
-}
-
-// sameSeated reports whether two states that are not the same become so in their seats.
-func (s *Stream[S]) sameSeated(same func(a, b S) bool, a, b S) bool {
-	stage := s.shared.Riders
-	return stage != nil && same(stage.Seated(a), stage.Seated(b))
-}
-
 // staged keeps the methods of [attach.Stream] out of the stream's API.
 type staged[S any] struct{ stream *Stream[S] }
 
@@ -70,7 +54,7 @@ func (s staged[S]) Now() time.Duration { return s.stream.client.frame.now }
 func (s staged[S]) Drop() { s.stream.client.count(func(stats *Stats) { stats.Dropped++ }) }
 
 func (s staged[S]) Shift(state, from, to S, weight float64) S {
-	return s.stream.shift(state, from, to, weight)
+	return s.stream.shared.Shift(state, from, to, weight)
 }
 
 func (s staged[S]) Reach(from, to S) S {
@@ -89,7 +73,7 @@ func (s staged[S]) Latest(id ID) (S, bool) {
 }
 
 func (s staged[S]) Controlled(id ID) (state S, teleports uint8, ok bool) {
-	if state, ok = s.stream.controlledState(id); !ok {
+	if state, ok = s.stream.shared.Controlled(id); !ok {
 		return state, 0, false
 	}
 	e, _, _ := s.stream.Latest(id)

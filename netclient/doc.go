@@ -6,7 +6,7 @@
 // With [SetPosition], a stream is drawn on curves and guessed past its newest
 // snapshot, for less lag. [Events] fire when the playhead reaches them. A
 // [Predictor] moves the local player ahead of the server, and a [Group] adds
-// what the player touches.
+// what the player touches. Its step plays [Effects], and tests hits on [Targets].
 //
 // # Concurrency
 //

@@ -2,13 +2,9 @@ package netclient
 
 import (
 	"slices"
-	"time"
 
-	"github.com/netlerp/netlerp/internal/serial"
+	"github.com/netlerp/netlerp/internal/prediction"
 )
-
-// probes is how many inputs are sent while a predictor waits to be resynchronised.
-const probes = 8
 
 // Input is one tick of a player's input.
 type Input[I any] struct {
@@ -23,75 +19,51 @@ type Input[I any] struct {
 
 // Pending returns a copy of the inputs that the server has not acknowledged,
 // oldest first. Send them all after each Step, so that a lost packet costs nothing.
+// With [SetPresses], it also has those that the server stood in for and has yet to receive.
 func (p *Predictor[S, I]) Pending() []Input[I] { return p.AppendPending(nil) }
 
 // AppendPending appends what [Predictor.Pending] returns to dst, so that a game need allocate nothing.
-func (p *Predictor[S, I]) AppendPending(dst []Input[I]) []Input[I] {
-	return p.inputs.appendLast(dst, p.inputs.pending, p.sim.newest)
-}
+func (p *Predictor[S, I]) AppendPending(dst []Input[I]) []Input[I] { return p.appendInputs(dst, false) }
 
 // AppendNew appends the pending inputs that it has not returned before. Send
 // these instead over a transport that loses nothing, such as TCP.
-func (p *Predictor[S, I]) AppendNew(dst []Input[I]) []Input[I] {
-	n := min(p.inputs.pending, p.sim.newest-p.inputs.sent)
-	p.inputs.sent = p.sim.newest
-	return p.inputs.appendLast(dst, n, p.sim.newest)
-}
+func (p *Predictor[S, I]) AppendNew(dst []Input[I]) []Input[I] { return p.appendInputs(dst, true) }
 
-// inputLog keeps the input of each recent tick.
-type inputLog[I any] struct {
-	ring     []loggedInput[I] // by tick
-	seq      uint32           // of the newest tick
-	pending  int              // how many of the newest are not acknowledged
-	reported int              // pending, as last added to the client's stats
-	sent     int              // the last tick that AppendNew returned
-	resync   bool             // the next input begins a run of numbers
-	runFrom  int              // the tick at which this run began
-
-	waiting   bool   // the backlog overflowed, and the server has yet to catch up
-	waitUntil uint32 // the input that it must reach
-}
-
-type loggedInput[I any] struct {
-	Input[I]
-	gained time.Duration // by the schedule, when it was made
-}
-
-func (l *inputLog[I]) at(tick int) *loggedInput[I] { return &l.ring[tick&(len(l.ring)-1)] }
-
-// add numbers the input of the newest tick.
-func (l *inputLog[I]) add(sim *simulation, view View, input I) {
-	l.seq++
-	*l.at(sim.newest) = loggedInput[I]{Input[I]{l.seq, l.resync, view, input}, sim.schedule.Gained()}
-	l.pending, l.resync = min(l.pending+1, sim.backlog), false
-}
-
-// numberAfter makes the next input's number later than seq, unless that is 0.
-func (l *inputLog[I]) numberAfter(seq uint32) {
-	if seq != 0 && (l.seq == 0 || serial.After(seq, l.seq)) {
-		l.seq = seq
-	}
-}
-
-// acknowledge drops the inputs up to ack, which is not after seq.
-func (l *inputLog[I]) acknowledge(ack uint32) {
-	unacknowledged := serial.Diff(l.seq, ack)
-	if l.waiting && unacknowledged <= l.pending && !serial.After(l.waitUntil, ack) {
-		l.waiting = false
-	}
-	l.pending = max(0, min(l.pending, unacknowledged))
-}
-
-func (l *inputLog[I]) appendLast(dst []Input[I], n, newest int) []Input[I] {
-	if l.waiting {
-		n = min(n, probes)
-	}
-	dst = slices.Grow(dst, n)
-	for tick := newest - n + 1; tick <= newest; tick++ {
-		dst = append(dst, l.at(tick).Input)
-	}
-	if l.waiting && n > 0 {
-		dst[len(dst)-n].Resync = true
+func (p *Predictor[S, I]) appendInputs(dst []Input[I], once bool) []Input[I] {
+	first, last := p.player.Unsent(once)
+	dst = slices.Grow(dst, last-first+1)
+	for tick := first; tick <= last; tick++ {
+		seq, resync, view, value := p.player.Input(tick, tick == first)
+		dst = append(dst, Input[I]{seq, resync, View(*view), value})
 	}
 	return dst
+}
+
+// SetPresses tells the predictors of a stream which fields of their input are
+// presses, such as a jump or "get in the car":
+//
+//	netclient.SetPresses(ships, func(c *Controls) *bool { return &c.Jump })
+//
+// Give Step either whether the key is down, or whether it has just gone down. The
+// step sees the field true for one tick of each press, and false in the next. A
+// press that falls between ticks, or reaches the server late, is applied in the
+// next tick that can take it. Up to 16 of each button may wait; more are dropped
+// and counted. If the step must also know that the key is held, add a second field.
+//
+// Give the same functions to the server's InputQueue.SetPresses. Package online
+// does both, by Input.WithPresses. A server with no queue, as for
+// [PredictorConfig.NewestInput], skips inputs and so cannot take presses.
+func SetPresses[S, I any](s *Stream[S], buttons ...func(*I) *bool) {
+	if slices.ContainsFunc(buttons, func(b func(*I) *bool) bool { return b == nil }) {
+		panic("netclient.SetPresses: a button is nil")
+	}
+	prediction.RulesFor[I](s.shared).Buttons = slices.Clone(buttons)
+}
+
+// RoundInputs tells the predictors of a stream that inputs of type I are
+// rounded on their way to the server. They then step with round(input), as the
+// server will. Rounding twice must be the same as rounding once. Package online
+// calls it by itself, for an input with a round tag.
+func RoundInputs[S, I any](s *Stream[S], round func(I) I) {
+	prediction.RulesFor[I](s.shared).Round = round
 }

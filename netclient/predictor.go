@@ -35,8 +35,8 @@ func (c PredictorConfig) withDefaults() (PredictorConfig, error) {
 	c.Tick = cmp.Or(c.Tick, time.Second/60)
 	c.HalfLife = cmp.Or(c.HalfLife, 50*time.Millisecond)
 	c.Backlog = cmp.Or(c.Backlog, time.Second)
-	if ticks := c.Backlog / c.Tick; ticks < probes || ticks > 4096 {
-		return c, fmt.Errorf("PredictorConfig.Backlog is %d ticks; it must be from %d to 4096", ticks, probes)
+	if ticks := c.Backlog / c.Tick; ticks < prediction.Probes || ticks > 4096 {
+		return c, fmt.Errorf("PredictorConfig.Backlog is %d ticks; it must be from %d to 4096", ticks, prediction.Probes)
 	}
 	return c, nil
 }
@@ -51,28 +51,37 @@ func (c PredictorConfig) withDefaults() (PredictorConfig, error) {
 //
 // A predictor and its groups belong to the game's goroutine.
 type Predictor[S, I any] struct {
-	sim    simulation
-	stream *Stream[S]
-	step   func(S, I) S
-	rules  prediction.Rules[S]
+	player *prediction.Player[S, I]
+	client *Client
+}
 
-	id          ID
-	controlling bool
-	own         predicted[S]
-	delayed     S // where the entity was drawn when control began
-	seen        struct{ epoch, version int }
+// AnyPredictor is a [Predictor] of any state and input. No other type can be one.
+type AnyPredictor interface {
+	simulation() (*prediction.Simulation, *Client)
+}
 
-	inputs  inputLog[I]
-	timing  timing
-	skipped tap[I]
+func (p *Predictor[S, I]) simulation() (*prediction.Simulation, *Client) {
+	if p == nil {
+		return nil, nil
+	}
+	return &p.player.Sim, p.client
+}
+
+// simulationOf returns nil for a nil predictor.
+func simulationOf(p AnyPredictor) (*prediction.Simulation, *Client) {
+	if p == nil {
+		return nil, nil
+	}
+	return p.simulation()
 }
 
 // NewPredictor returns a predictor that controls nothing yet.
 //
 // step is run again from each snapshot on, so it may depend only on its
-// arguments, on [Predictor.Time] and on the predictor's groups, and may change
-// only those groups. same says whether two states are alike enough to need no
-// correction. Give it a tolerance: two machines may round differently.
+// arguments, on [Predictor.Time] and on the predictor's groups and targets. It
+// may change only those groups, and announce effects. same says whether two states
+// are alike enough to count as no correction. Give it a tolerance: two machines
+// may round differently.
 func NewPredictor[S, I any](stream *Stream[S], step func(S, I) S, same func(a, b S) bool, config PredictorConfig) (*Predictor[S, I], error) {
 	if stream == nil || step == nil || same == nil {
 		return nil, errors.New("netclient: NewPredictor needs a stream, a step function and a same function")
@@ -81,95 +90,92 @@ func NewPredictor[S, I any](stream *Stream[S], step func(S, I) S, same func(a, b
 	if err != nil {
 		return nil, fmt.Errorf("netclient: %w", err)
 	}
-	p := &Predictor[S, I]{stream: stream, step: step, rules: stream.rules(same, config)}
-	p.sim = newSimulation(stream.client, config, func() { p.reconcile() })
-	p.inputs.ring = make([]loggedInput[I], p.sim.history)
-	p.forget()
-	return p, nil
+	view := func() prediction.View { return prediction.View(stream.View()) }
+	player := prediction.NewPlayer(host{stream.client}, stream.shared, view, step, same, prediction.Config(config))
+	return &Predictor[S, I]{player, stream.client}, nil
 }
 
 // KeepUnsent preserves the fields that the server does not send, which each
 // snapshot would otherwise zero. keep is given the server's state and the one
 // predicted for the same tick, and returns the first with those fields of the second.
-func (p *Predictor[S, I]) KeepUnsent(keep func(server, predicted S) S) { p.rules.Keep = keep }
+func (p *Predictor[S, I]) KeepUnsent(keep func(server, predicted S) S) { p.player.KeepUnsent(keep) }
 
 // Control makes an entity local and predicts it, releasing any other. If it was
 // drawn as a remote one, it fades from there. Calling it again with the same id does nothing.
-func (p *Predictor[S, I]) Control(id ID) {
-	if p.controlling && p.id == id {
-		return
-	}
-	p.release()
-	p.reconcile()
-	p.id, p.controlling = id, true
-	p.inputs.numberAfter(p.stream.lastInput(id))
-	var drawn bool
-	p.delayed, drawn = p.stream.control(id, p.drawn)
-	p.own.handover.Finish(!drawn || p.rules.HalfLife < 0)
-}
+//
+// With package online, the predictor lets go by itself while the server has
+// taken the entity away: by Unassign, or by a move to a room with no Assign.
+func (p *Predictor[S, I]) Control(id ID) { p.player.Control(id) }
 
 // Release gives the entity back to the server, with those of every group, and
 // drops the pending inputs. Each fades back into the delayed picture.
-func (p *Predictor[S, I]) Release() {
-	p.release()
-	for _, g := range p.sim.groups {
-		g.releaseAll()
-	}
-}
+func (p *Predictor[S, I]) Release() { p.player.Release() }
 
-func (p *Predictor[S, I]) release() {
-	if p.controlling {
-		drawn, ok := p.drawn()
-		if p.stream.release(p.id) && ok && p.rules.HalfLife > 0 {
-			p.stream.fadeOut(p.id, drawn, p.sim.gap(p.stream.queue.Playhead()))
-		}
-	}
-	p.controlling = false
-	p.forget()
-}
+// Step takes the player's input; call it once in every Update. It returns the
+// state before and after, which leaves out whatever a replay changes: for
+// sounds and flashes, see [NewEffects].
+//
+// It normally runs one tick. To stay on the server's clock it runs none now and
+// then or, unless the server waits for inputs, several with the same input. So
+// let an input say what is held down, and name its presses with [SetPresses].
+// Without that, a field that changes and changes back between two ticks still
+// gets one. While the server has no such entity, the input is only queued.
+func (p *Predictor[S, I]) Step(input I) (before, after S) { return p.player.Step(input) }
 
 // Snap makes the picture jump to the simulated state. Call it in or after a
 // step that teleported the entity, which would otherwise be drawn on the way.
-func (p *Predictor[S, I]) Snap() { p.own.Snap(p.sim.at) }
+// A correction that undoes or moves that teleport then snaps as well.
+func (p *Predictor[S, I]) Snap() { p.player.Snap() }
 
 // Time is the server time at the end of the step that is running, or else of
 // the newest. The server's step for that input is given the same time, exactly
 // so if it stands in for missing inputs.
-func (p *Predictor[S, I]) Time() time.Duration { return p.sim.timeOf(p.sim.at) }
+func (p *Predictor[S, I]) Time() time.Duration { return p.player.Sim.Time() }
 
 // State returns the simulated state, for the game's logic: corrections apply
 // to it at once. It reports false while the server has no such entity.
-func (p *Predictor[S, I]) State() (S, bool) {
-	p.reconcile()
-	return p.own.State, p.own.Present
-}
+func (p *Predictor[S, I]) State() (S, bool) { return p.player.State() }
 
 // Drawn returns the state to draw and to point the camera at: between ticks,
 // with corrections eased out. Call it in Draw, after the render system, whose
 // frame time it shares. It reports false while the server has no such entity.
-func (p *Predictor[S, I]) Drawn() (S, bool) {
-	drawn, ok := p.drawn()
-	if ok {
-		drawn = p.stream.seated(p.id, drawn)
-	}
-	return drawn, ok
-}
+//
+// Easing keeps out of the level, by the stream's [Physics]. It gives way to a
+// jump when [Entity.Teleports] or [Entity.Life] changes, or the stream's teleport
+// rule is true of the correction. The groups' corrections then jump too.
+func (p *Predictor[S, I]) Drawn() (S, bool) { return p.player.Drawn() }
 
-// drawn is Drawn before the entity is moved to its seat, if it rides.
-func (p *Predictor[S, I]) drawn() (S, bool) {
-	p.reconcile()
-	if !p.own.Present {
-		return p.own.State, false
-	}
-	drawn := p.own.draw(&p.sim, p.sim.gap(p.stream.queue.Playhead()), true)
-	return drawn.Over(p.delayed, p.rules.Blend), true
-}
+// SetRendered has the render system write [Predictor.Drawn] to the controlled
+// entity, in each bound world and store of its stream, as it does any other.
+// Otherwise a world's entity is left to the game, and a store leaves it out.
+func (p *Predictor[S, I]) SetRendered(on bool) { p.player.SetRendered(on) }
 
 // Err returns the first problem since it was last called, or nil: a NaN, an
-// impossible Ack, too many spawns, or a Tick that is not the server's.
-// Prediction goes on regardless, and [Stats] counts what was dropped.
-func (p *Predictor[S, I]) Err() error {
-	err := p.sim.err
-	p.sim.err = nil
-	return err
+// impossible Ack, too many spawns, effects or presses, a Tick that is not the
+// server's, or Updates too slow for it. Prediction goes on regardless, and
+// [Stats] counts what was dropped.
+func (p *Predictor[S, I]) Err() error { return p.player.Sim.Err() }
+
+// host keeps the methods of [prediction.Host] out of the client's API.
+type host struct{ client *Client }
+
+func (h host) Clock() (epoch int, now time.Duration, pace float64) {
+	c := h.client
+	c.lock()
+	defer c.mu.Unlock()
+	return c.epoch, c.now(), c.timeline.Pace()
+}
+
+func (h host) FrameTime() time.Duration { return h.client.frame.now }
+
+func (h host) Count(counts prediction.Counts) {
+	h.client.count(func(s *Stats) {
+		s.Corrections += counts.Corrections
+		s.Resyncs += counts.Resyncs
+		s.Dropped += counts.Dropped
+		s.PendingInputs += counts.PendingInputs
+		if counts.Corrections > 0 {
+			s.CorrectionSize = counts.CorrectionSize
+		}
+	})
 }

@@ -34,7 +34,7 @@ type Stats struct {
 	Duplicates int // snapshots that a stream already had
 	Wild       int // had a stamp too far off to set the clock by
 	Refused    int // snapshots and events that Push would not take
-	Dropped    int // snapshots too old to use or thinned out of a full queue; states and spawns that a predictor gave up
+	Dropped    int // snapshots too old or thinned out of a full queue; states, spawns, effects and presses that a predictor gave up; riders with no carrier
 	Skips      int // times the playhead leapt forward
 	Restarts   int // times the server's clock was found to have begun again
 

@@ -14,14 +14,12 @@ import (
 // Streams of one client share a playhead. One that blends, and is sent less
 // often than the others, is drawn further back by the difference and costs them no lag.
 type Stream[S any] struct {
-	client      *Client
-	queue       *playback.Queue[S]
-	blend       func(a, b S, t float64) S
-	predictions predictions[S]
-	shared      *prediction.Stream[S]
-	physics     Physics[S]
-	picture     picture[S]
-	roundings   []any // a func(I) I for each type of input that is rounded
+	client  *Client
+	queue   *playback.Queue[S]
+	blend   func(a, b S, t float64) S
+	shared  *prediction.Stream[S]
+	physics Physics[S]
+	picture picture[S]
 
 	// Under the client's lock:
 	scratch playback.Snapshot[S]
@@ -39,7 +37,7 @@ func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 		MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag,
 		MaxGuess: motion.MaxGuess(c.config.MaxGuess),
 	})
-	s.shared = prediction.NewStream(s.queue)
+	s.shared = &prediction.Stream[S]{Store: s.queue, Blend: s.blend, Space: s.space}
 	c.streams = append(c.streams, s)
 	return s
 }
@@ -70,6 +68,10 @@ func (s *Stream[S]) advance(f frame) {
 	if f.playing {
 		s.queue.Advance(playback.Frame{Now: f.now, Playhead: f.view, Overrun: s.overrun()})
 	}
+}
+
+func (s *Stream[S]) space() (*playback.Position[S], func(from, to S) S) {
+	return s.picture.position, s.physics.Slide
 }
 
 func (s *Stream[S]) clear() { s.queue.Clear() }

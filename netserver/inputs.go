@@ -23,8 +23,13 @@ type InputConfig struct {
 	// Tick is the time that one input covers; the default is a 60th of a second.
 	Tick time.Duration
 	// Backlog is how much unused time a client may save up, to catch up after a
-	// stall. It starts with none, at the first call of Due. It should equal the
-	// predictor's, and the default is 1 s. The queue holds twice that much input.
+	// stall. It should equal the predictor's, and the default is 1 s. The queue
+	// holds twice that much input.
+	//
+	// Each client is also given that much once, for inputs that came before the
+	// first call of Due, or that the server's own hitches left over. It gets 25 ms
+	// of it a second, so that connecting again is no way to gain speed. Only in the
+	// server's first tick, at time 0 or Tick, do the inputs that are waiting apply at once.
 	Backlog time.Duration
 	// Cushion is the longest that inputs are kept waiting so that a player on a
 	// jittery link moves evenly. The wait adapts, and is zero on a steady link.
@@ -43,12 +48,16 @@ type InputConfig struct {
 
 // InputQueue orders one client's inputs. Each applies once, whatever was lost,
 // repeated or reordered, at an even pace, and no faster than time allows. A client
-// that stays further ahead of that than the cushion, for two seconds, loses the excess.
+// that stays further ahead than [InputConfig.Backlog] can pay for, and than the
+// cushion, for two seconds, loses the excess.
 type InputQueue[I any] struct {
 	config  InputConfig
 	clock   tickClock
 	pacer   pacer
 	standIn standIn[I]
+
+	presses prediction.Presses[I]
+	noted   uint32 // the last input whose presses were counted
 
 	queued []netclient.Input[I] // by Seq
 	next   uint32               // the Seq whose turn it is
@@ -76,6 +85,18 @@ func NewInputQueue[I any](config InputConfig) (*InputQueue[I], error) {
 	return &InputQueue[I]{config: config, next: 1}, nil
 }
 
+// SetPresses says which fields of an input are presses, as [netclient.SetPresses]
+// does for the client. Due then yields each true once for every press: no stand-in
+// repeats it, and the press of a late or dropped input goes with the next one that
+// is due. No button is true in two inputs running, whatever a client sends, and 16
+// presses of each may wait.
+func (q *InputQueue[I]) SetPresses(buttons ...func(*I) *bool) {
+	if slices.ContainsFunc(buttons, func(b func(*I) *bool) bool { return b == nil }) {
+		panic("netserver: InputQueue.SetPresses was given a nil button")
+	}
+	q.presses.SetButtons(slices.Clone(buttons))
+}
+
 // ticks is how many inputs cover a duration.
 func (c *InputConfig) ticks(d time.Duration) int { return int(max(d, 0) / c.Tick) }
 
@@ -90,6 +111,7 @@ func (q *InputQueue[I]) Push(inputs ...netclient.Input[I]) error {
 		if in.Resync && (!q.synced || serial.After(in.Seq, q.next)) {
 			q.pacer.resynced = q.synced
 			q.next, q.synced = in.Seq, true
+			q.noted = in.Seq - 1
 			q.queued = slices.DeleteFunc(q.queued, func(old netclient.Input[I]) bool { return old.Seq-q.next >= limit })
 			q.standIn.restart()
 		}
@@ -98,6 +120,9 @@ func (q *InputQueue[I]) Push(inputs ...netclient.Input[I]) error {
 			refused = in
 		case serial.After(q.next, in.Seq):
 			q.standIn.note(in.Seq)
+			if q.config.StandIn && q.synced && serial.After(in.Seq, q.noted) {
+				q.notePresses(in)
+			}
 		case in.Seq-q.next >= limit:
 			refused = in
 		default:
@@ -128,18 +153,18 @@ func (q *InputQueue[I]) Due(now time.Duration) iter.Seq[netclient.Input[I]] {
 	return func(yield func(netclient.Input[I]) bool) {
 		ticks := q.clock.advance(now, &q.config)
 		if q.config.StandIn {
-			for ; ticks > 0 && yield(q.takeOrStandIn()); ticks-- {
+			for ; ticks > 0 && yield(q.withPresses(q.takeOrStandIn())); ticks-- {
 				continue
 			}
 			return
 		}
 		ready := sort.Search(len(q.queued), func(i int) bool { return q.queued[i].Seq != q.next+uint32(i) })
-		apply, drop := q.pacer.allowance(ticks, ready, &q.config)
+		apply, drop := q.pacer.allowance(now, ticks, ready, &q.config)
 		for range drop {
 			q.take()
 		}
 		for ; apply > 0 && q.arrived(); apply-- {
-			if q.pacer.saved--; !yield(q.take()) {
+			if q.pacer.saved--; !yield(q.withPresses(q.take())) {
 				return
 			}
 		}
@@ -153,6 +178,17 @@ func (q *InputQueue[I]) take() netclient.Input[I] {
 	in := q.queued[0]
 	q.queued = slices.Delete(q.queued, 0, 1)
 	q.ack, q.next, q.synced = in.Seq, in.Seq+1, true
+	q.notePresses(&in)
+	return in
+}
+
+func (q *InputQueue[I]) notePresses(in *netclient.Input[I]) {
+	q.presses.Note(in.Value)
+	q.noted = in.Seq
+}
+
+func (q *InputQueue[I]) withPresses(in netclient.Input[I]) netclient.Input[I] {
+	in.Value = q.presses.Give(in.Value)
 	return in
 }
 

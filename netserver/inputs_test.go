@@ -132,14 +132,62 @@ func TestReconnectingGainsNoSpeed(t *testing.T) {
 	testkit.Equal(t, "inputs applied in 600 ticks", applied, 600)
 }
 
-func TestInputsThatCameBeforeTheFirstTickDoNotQueueForEver(t *testing.T) {
-	q := newQueue(t)
-	testkit.Must(t, q.Push(numbered(1, 42)...))
-	for i := range 150 {
-		testkit.Must(t, q.Push(input{Seq: uint32(43 + i)}))
-		testkit.Equal(t, "applied in a tick", due(q, time.Duration(i)*tick), 1)
+func TestInputsThatCameBeforeTheFirstTickAllApplyAndLeaveNoLag(t *testing.T) {
+	for _, start := range []time.Duration{0, time.Hour} {
+		for _, first := range []int{5, 12, 42, 59} {
+			q, applied := newQueue(t), 0
+			testkit.Must(t, q.Push(numbered(1, first)...))
+			const ticks = 45 * 60
+			for i := range ticks {
+				testkit.Must(t, q.Push(input{Seq: uint32(first + 1 + i)}))
+				if applied += due(q, start+time.Duration(i)*tick); start == 0 && first > 12 { // a shorter batch is first kept as a cushion
+					testkit.Equal(t, "applied, on a server that has just begun", applied, first+1+i)
+				}
+			}
+			testkit.Equal(t, "applied, of those acknowledged", applied, int(q.Ack()))
+			testkit.Near(t, "inputs waiting", float64(first+ticks-applied), 0, 1)
+		}
 	}
-	testkit.Equal(t, "inputs waiting", 42+150-q.Ack(), 1)
+}
+
+func TestAFirstBatchOnEachNewConnectionGainsLessThanConnectingTakes(t *testing.T) {
+	const connecting = 3 // ticks
+	for _, every := range []int{6, 60, 125} {
+		var q *netserver.InputQueue[int]
+		applied := 0
+		for i := range 3600 {
+			if i%every < connecting {
+				q = newQueue(t)
+				continue
+			}
+			testkit.Must(t, q.Push(numbered(q.Ack()+1, 60)...))
+			applied += due(q, time.Hour+time.Duration(i)*tick)
+		}
+		if applied > 3600 {
+			t.Errorf("with a connection every %d ticks, %d inputs applied in 3,600", every, applied)
+		}
+	}
+}
+
+func TestAClientIsGivenOneBacklogInAll(t *testing.T) {
+	q, applied := newQueue(t), 0
+	for i := range 3 * 3600 {
+		testkit.Must(t, q.Push(numbered(q.Ack()+1, 60)...))
+		applied += due(q, time.Hour+time.Duration(i)*tick)
+	}
+	testkit.Equal(t, "inputs applied", applied, 3*3600+60)
+}
+
+func TestTheServersOwnHitchesCostNoInput(t *testing.T) {
+	q, applied, ticks := newQueue(t), 0, 0
+	for i := range 3600 {
+		testkit.Must(t, q.Push(input{Seq: uint32(i + 1)}))
+		if i%1000 < 982 { // it loses 300 ms, three times
+			ticks++
+			applied += due(q, time.Hour+time.Duration(ticks)*tick)
+		}
+	}
+	testkit.Near(t, "inputs applied", float64(applied), 3600, 1)
 }
 
 func TestASlowerServerAppliesSeveralInputsATickEvenAfterItsClockRestarts(t *testing.T) {

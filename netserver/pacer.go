@@ -9,6 +9,9 @@ const (
 	defaultCushion = 200 * time.Millisecond
 	// cushionPeriod is how long a cushion must go unused before it is shed.
 	cushionPeriod = 2 * time.Second
+	// ticksPerGift is how many ticks pass for each one of the backlog that a client
+	// is given. A new connection takes longer than it could gain in a few seconds.
+	ticksPerGift = 40
 )
 
 // tickClock turns readings of the server's clock into whole ticks.
@@ -47,6 +50,8 @@ func (w *lowWater) observe(waiting, ticks int, config *InputConfig) (least int) 
 // queued as a cushion against the next.
 type pacer struct {
 	saved    int // ticks that have passed with no input to pay for
+	given    int // ticks of the backlog that the client gets once
+	age      int // ticks that have counted towards the next of those
 	unused   lowWater
 	resynced bool // the client has given up some inputs since the last tick
 }
@@ -55,7 +60,8 @@ type pacer struct {
 // many ticks have passed. Before those, it drops a backlog with no time saved to
 // pay for it, which would be lag for good: one that has stood for a whole period,
 // or that a resync has brought.
-func (p *pacer) allowance(ticks, ready int, config *InputConfig) (apply, drop int) {
+func (p *pacer) allowance(now time.Duration, ticks, ready int, config *InputConfig) (apply, drop int) {
+	toCome := p.give(now, ticks, ready, config)
 	standing := p.unused.observe(ready-ticks, ticks, config)
 	wanted := ticks + max(standing-1, 0)
 	if ready-wanted > config.ticks(config.Cushion) { // a stall, which no cushion would have covered
@@ -63,10 +69,30 @@ func (p *pacer) allowance(ticks, ready int, config *InputConfig) (apply, drop in
 	}
 	p.saved = min(p.saved+ticks, config.ticks(config.Backlog))
 	if standing > max(config.ticks(max(config.Cushion, defaultCushion)), 1) {
-		drop = max(0, ticks+standing-1-p.saved)
+		drop = max(0, ticks+standing-1-p.saved-toCome)
 	}
 	if p.resynced && ticks > 0 {
 		drop, p.resynced = max(drop, ready-p.saved), false
 	}
 	return min(wanted, p.saved), drop
+}
+
+// give adds to the saved time what is due of the client's one gift, and returns
+// how much is still to come. A client with more inputs waiting than a predictor
+// can have is given nothing.
+func (p *pacer) give(now time.Duration, ticks, ready int, config *InputConfig) (toCome int) {
+	backlog := config.ticks(config.Backlog)
+	if ready > backlog {
+		return 0
+	}
+	p.age += ticks
+	gift := p.age / ticksPerGift
+	p.age %= ticksPerGift
+	if now.Abs() < 2*config.Tick { // the server has just begun, so the client can have had no earlier connection
+		gift = max(ready-ticks, 0)
+	}
+	gift = min(gift, backlog-p.given)
+	p.given += gift
+	p.saved += gift
+	return backlog - p.given
 }

@@ -1,8 +1,6 @@
 package netserver
 
 import (
-	"slices"
-
 	"github.com/netlerp/netlerp/internal/serial"
 	"github.com/netlerp/netlerp/netclient"
 )
@@ -77,7 +75,10 @@ func (q *InputQueue[I]) realign() {
 		q.next, s.late = s.received+1, 0
 		s.restart()
 	case early > max(backlog/2, startCushion):
-		q.next += uint32(early - startCushion)
-		q.queued = slices.DeleteFunc(q.queued, func(in netclient.Input[I]) bool { return serial.After(q.next, in.Seq) })
+		next := q.next + uint32(early-startCushion)
+		for len(q.queued) > 0 && serial.After(next, q.queued[0].Seq) {
+			q.take()
+		}
+		q.next = next
 	}
 }

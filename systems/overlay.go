@@ -17,7 +17,6 @@ import (
 type overlay[S any] struct {
 	*playback.Reader[S]
 	source    *prediction.Stream[S]
-	blend     func(a, b S, t float64) S
 	predicted []prediction.Predicted[S] // in this frame, by ID
 }
 
@@ -42,16 +41,25 @@ func (o *overlay[S]) of(id netclient.ID) []prediction.Predicted[S] {
 }
 
 func (o *overlay[S]) Plain() (view time.Duration, blend func(a, b S, t float64) S, plain bool) {
-	view, o.blend, plain = o.Reader.Plain()
-	return view, o.blend, plain && len(o.predicted) == 0
+	view, blend, plain = o.Reader.Plain()
+	return view, blend, plain && len(o.predicted) == 0
 }
 
 func (o *overlay[S]) Sample(i int, buffer *components.InterpolationBuffer[S]) (S, bool) {
 	state, remote := o.Reader.Sample(i, buffer)
 	if len(o.predicted) > 0 {
 		for _, p := range o.of(o.ID(i)) {
-			state = p.Over(state, o.blend)
+			state = o.source.Over(&p, state)
 		}
 	}
 	return state, remote
+}
+
+// renderControlled writes the controlled entities whose predictors have asked for that.
+func (l *layer[S, H]) renderControlled() {
+	for id, state := range l.reader.source.Rendered {
+		if e := l.find(id); e != nil && !l.closed {
+			l.storage.show(&e.handle, state)
+		}
+	}
 }

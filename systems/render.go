@@ -15,6 +15,7 @@ func (l *layer[S, H]) render() {
 	default:
 		l.storage.render(l.entities, l.reader)
 	}
+	l.renderControlled()
 }
 
 func (dense[S]) render(entities []spawned[stored[S]], reader *overlay[S]) {

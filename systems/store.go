@@ -19,8 +19,10 @@ type stored[S any] struct {
 	buffer components.InterpolationBuffer[S]
 }
 
-// shown reports whether the entity has been drawn as a remote one, and still is one.
-func (e *stored[S]) shown() bool { return e.remote && e.buffer.Len() > 0 }
+// shown reports whether an entity has been drawn, and is still the render system's to draw.
+func (s *Store[S]) shown(e *spawned[stored[S]]) bool {
+	return e.handle.remote && (e.handle.buffer.Len() > 0 || s.layer.reader.source.Renders(e.id))
+}
 
 // NewStore has sys keep the entities of stream in a new store.
 func NewStore[S any](sys *Systems, stream *netclient.Stream[S]) *Store[S] {
@@ -28,12 +30,13 @@ func NewStore[S any](sys *Systems, stream *netclient.Stream[S]) *Store[S] {
 }
 
 // All yields each remote entity as the last Render left it, in order of ID.
-// Local entities are left out, and those of a [netclient.Group] are as predicted.
+// Those of a [netclient.Group] are as predicted. Local ones are left out, but for
+// [netclient.Predictor.SetRendered].
 func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 	return func(yield func(netclient.ID, S) bool) {
 		for _, entities := range [...][]spawned[stored[S]]{s.layer.entities, s.layer.provisional} {
 			for i := range entities {
-				if e := &entities[i]; e.handle.shown() && !e.gone && !yield(e.id, e.handle.drawn) {
+				if e := &entities[i]; s.shown(e) && !e.gone && !yield(e.id, e.handle.drawn) {
 					return
 				}
 			}
@@ -43,7 +46,7 @@ func (s *Store[S]) All() iter.Seq2[netclient.ID, S] {
 
 // Get returns one remote entity as the last Render left it.
 func (s *Store[S]) Get(id netclient.ID) (state S, ok bool) {
-	if e := s.layer.find(id); e != nil && e.handle.shown() {
+	if e := s.layer.find(id); e != nil && s.shown(e) {
 		return e.handle.drawn, true
 	}
 	return state, false

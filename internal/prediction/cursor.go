@@ -3,8 +3,8 @@ package prediction
 import "time"
 
 const (
-	// MaxLag is how many ticks the picture may fall behind the simulation.
-	MaxLag = 4
+	// maxLag is how many ticks the picture may fall behind the simulation.
+	maxLag = 4
 	// cursorWarp is how much the cursor's speed may be off, as a divisor: 1%.
 	cursorWarp = 100
 	// lagPeriod is long enough to take in the beat of ticks against frames.
@@ -13,10 +13,10 @@ const (
 	steadyPeriods = 8
 )
 
-// Cursor is the simulated time that is drawn, counted from tick 0. It moves
+// cursor is the simulated time that is drawn, counted from tick 0. It moves
 // evenly, while a game runs its ticks in clumps, none in one frame and two in
 // the next. So it learns how far back it must stay.
-type Cursor struct {
+type cursor struct {
 	at      time.Duration
 	started bool
 
@@ -27,35 +27,35 @@ type Cursor struct {
 	steady             int           // periods since then
 }
 
-// Skip moves the cursor on by ticks that took no time.
-func (c *Cursor) Skip(d time.Duration) { c.at += d }
+// skip moves the cursor on by ticks that took no time.
+func (c *cursor) skip(d time.Duration) { c.at += d }
 
-// Move brings the cursor to the frame at local time now, and returns it.
-func (c *Cursor) Move(now time.Duration, s *Schedule, newestTick int) time.Duration {
-	newest := time.Duration(newestTick) * s.Tick
-	clock, margin := newest-s.short, s.Tick/8 // for frames that come a little early
+// move brings the cursor to the frame at local time now, and returns it.
+func (c *cursor) move(now time.Duration, s *schedule, newestTick int) time.Duration {
+	newest := time.Duration(newestTick) * s.tick
+	clock, margin := newest-s.short, s.tick/8 // for frames that come a little early
 	elapsed := scale(now-c.drawnAt, s.speed)
 	warp := max(-elapsed/cursorWarp, min(c.surplus, elapsed/cursorWarp))
 	c.drawnAt, c.surplus = now, c.surplus-warp
 	next := c.at + elapsed + warp
-	if behind := clock - s.Tick - margin; !c.started {
+	if behind := clock - s.tick - margin; !c.started {
 		next, c.started = behind, true
-	} else if next > newest+s.Tick { // ticks were dropped
+	} else if next > newest+s.tick { // ticks were dropped
 		next = max(c.at, behind)
 	}
-	c.at = max(clock-MaxLag*s.Tick, min(next, newest))
+	c.at = max(clock-maxLag*s.tick, min(next, newest))
 
 	distance := clock - c.at - c.surplus // as it will be
 	c.closest, c.furthest = min(c.closest, distance), max(c.furthest, distance)
 	if now >= c.periodEnd {
-		c.shed(s.Tick, margin)
-		c.closest, c.furthest, c.periodEnd = MaxLag*s.Tick, 0, now+lagPeriod
+		c.shed(s.tick, margin)
+		c.closest, c.furthest, c.periodEnd = maxLag*s.tick, 0, now+lagPeriod
 	}
 	return c.at
 }
 
 // shed gives up the lag that a period has not needed.
-func (c *Cursor) shed(tick, margin time.Duration) {
+func (c *cursor) shed(tick, margin time.Duration) {
 	if c.steady++; (c.closest - c.level).Abs() > tick/64 {
 		c.level, c.steady = c.closest, 0
 	}

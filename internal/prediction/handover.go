@@ -5,30 +5,30 @@ import "time"
 // leastGap keeps a handover gentle on a link so short that the timelines nearly meet.
 const leastGap = 100 * time.Millisecond
 
-// Handover fades an entity from the delayed timeline to the predicted one, or
+// handover fades an entity from the delayed timeline to the predicted one, or
 // back. The zero value is wholly delayed.
-type Handover struct {
+type handover struct {
 	progress float64
 	at       time.Duration // local time
 	started  bool
 }
 
-// Finish jumps to one timeline.
-func (h *Handover) Finish(predicted bool) {
+// finish jumps to one timeline.
+func (h *handover) finish(predicted bool) {
 	if h.progress = 0; predicted {
 		h.progress = 1
 	}
 }
 
-// Delayed reports whether nothing of the prediction is drawn.
-func (h *Handover) Delayed() bool { return h.progress == 0 }
+// delayed reports whether nothing of the prediction is drawn.
+func (h *handover) delayed() bool { return h.progress == 0 }
 
-// Move goes on towards one timeline, and returns the share of the predicted one
+// move goes on towards one timeline, and returns the share of the predicted one
 // in the frame at local time now. gap is how far apart the two are in time.
 //
 // The way back takes three gaps. An entity then never has less than half its
 // speed, where a quicker fade would make it retrace its path.
-func (h *Handover) Move(now, gap time.Duration, predicted bool) float64 {
+func (h *handover) move(now, gap time.Duration, predicted bool) float64 {
 	if !h.started {
 		h.at, h.started = now, true
 	}

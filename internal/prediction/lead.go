@@ -18,14 +18,14 @@ const (
 	longestStall = 100 * time.Millisecond
 )
 
-// Lead steers a schedule by how early inputs reach a server that does not wait for them.
+// lead steers a schedule by how early inputs reach a server that does not wait for them.
 //
 // A reading is a round trip old. So each is kept as it would have been had the
 // schedule never gained or lost time, and nothing is corrected twice.
-type Lead struct {
-	// Centered aims for inputs that come just on time on average, which suits a
+type lead struct {
+	// centered aims for inputs that come just on time on average, which suits a
 	// server that applies the newest. Otherwise nearly all come a tick early.
-	Centered bool
+	centered bool
 
 	periods   [leadPeriods]readings // newest first
 	count     int
@@ -40,38 +40,38 @@ type readings struct {
 	count      int
 }
 
-// Restart forgets the readings.
-func (l *Lead) Restart() { l.count = 0 }
+// restart forgets the readings.
+func (l *lead) restart() { l.count = 0 }
 
-// Observe notes that at local time at, the newest input that the server had is
+// observe notes that at local time at, the newest input that the server had is
 // said to be number received, which was early by so many ticks. gained is what the schedule
 // had gained when that input was made.
-func (l *Lead) Observe(s *Schedule, at time.Duration, received uint32, early int, gained time.Duration) {
+func (l *lead) observe(s *schedule, at time.Duration, received uint32, early int, gained time.Duration) {
 	if received != l.received {
 		l.received, l.receivedAt = received, at
-	} else if at-l.receivedAt > max(longestStall, 2*s.Tick) || l.Centered && early < -1 {
+	} else if at-l.receivedAt > max(longestStall, 2*s.tick) || l.centered && early < -1 {
 		return
 	}
 	if l.count == 0 || at >= l.periodEnd {
 		l.beginPeriod(at)
 	}
-	reading, p := time.Duration(early)*s.Tick-gained, &l.periods[0]
+	reading, p := time.Duration(early)*s.tick-gained, &l.periods[0]
 	p.least, p.sum, p.count = min(p.least, reading), p.sum+reading, p.count+1
 
-	target, lead := s.Tick, l.lowest()
-	if l.Centered {
-		target, lead = 0, l.mean()
+	target, ahead := s.tick, l.lowest()
+	if l.centered {
+		target, ahead = 0, l.mean()
 	} else if s.pace > 0 && s.pace < 1 {
 		target += scale(slowMotionLead, 1-s.pace)
 	}
 	// A quarter of a tick either side of the half keeps a mean from flipping the schedule to and fro.
-	spare := lead + s.gained + s.owed - target
-	if spare.Abs() > s.Tick*3/4 && (l.count > 2 || spare < 0 && !l.Centered) {
-		s.Gain(-int(spare.Round(s.Tick) / s.Tick))
+	spare := ahead + s.gained + s.owed - target
+	if spare.Abs() > s.tick*3/4 && (l.count > 2 || spare < 0 && !l.centered) {
+		s.gain(-int(spare.Round(s.tick) / s.tick))
 	}
 }
 
-func (l *Lead) beginPeriod(at time.Duration) {
+func (l *lead) beginPeriod(at time.Duration) {
 	if l.count > 2 && min(l.periods[0].least, l.periods[1].least) > l.lowest()+staleLead {
 		l.count = 2
 	}
@@ -80,7 +80,7 @@ func (l *Lead) beginPeriod(at time.Duration) {
 }
 
 // lowest is the least reading of all periods but the worst, for one stall is not worth a lasting lead.
-func (l *Lead) lowest() time.Duration {
+func (l *lead) lowest() time.Duration {
 	var all [leadPeriods]time.Duration
 	least := all[:l.count]
 	for i := range least {
@@ -91,7 +91,7 @@ func (l *Lead) lowest() time.Duration {
 }
 
 // mean is that of the last second.
-func (l *Lead) mean() time.Duration {
+func (l *lead) mean() time.Duration {
 	var total readings
 	for _, p := range l.periods[:min(l.count, int(time.Second/leadPeriod))] {
 		total.sum, total.count = total.sum+p.sum, total.count+p.count

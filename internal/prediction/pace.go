@@ -9,16 +9,16 @@ const (
 	quickRise = 1.5
 )
 
-// QuickPace sees slow motion end sooner than the client's estimate of the pace,
+// quickPace sees slow motion end sooner than the client's estimate of the pace,
 // which waits to be sure. A prediction cannot: while it is slow, its inputs are late.
-type QuickPace struct {
+type quickPace struct {
 	recent [16]struct{ local, server time.Duration } // newest first
 	count  int
 	pace   float64
 }
 
-// Observe notes that a snapshot of a server time was read at local time now.
-func (q *QuickPace) Observe(now, at time.Duration) {
+// observe notes that a snapshot of a server time was read at local time now.
+func (q *quickPace) observe(now, at time.Duration) {
 	q.pace = 0
 	for _, r := range q.recent[:q.count] {
 		if span := now - r.local; span >= quickSpan {
@@ -30,8 +30,8 @@ func (q *QuickPace) Observe(now, at time.Duration) {
 	q.recent[0].local, q.recent[0].server, q.count = now, at, min(q.count+1, len(q.recent))
 }
 
-// Over returns the pace to run at, given the client's estimate.
-func (q *QuickPace) Over(estimate float64) float64 {
+// over returns the pace to run at, given the client's estimate.
+func (q *quickPace) over(estimate float64) float64 {
 	if estimate > 0 && estimate < 1/quickRise && q.pace > quickRise*estimate {
 		return min(q.pace, 1)
 	}

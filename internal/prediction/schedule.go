@@ -21,16 +21,16 @@ const (
 	paceTolerance = 0.01
 )
 
-// Schedule turns the game's Updates into ticks. Each Update moves a clock on,
+// schedule turns the game's Updates into ticks. Each Update moves a clock on,
 // and a tick runs whenever that clock passes the newest one. Normally that is
 // one tick for each Update. Time is gained or lost by changing the clock's speed.
-type Schedule struct {
-	Tick time.Duration
-	// Locked says that the server does not wait for inputs, so that the schedule
+type schedule struct {
+	tick time.Duration
+	// locked says that the server does not wait for inputs, so that the schedule
 	// must keep up with it. Otherwise it never runs more than a tick in an Update.
-	Locked bool
-	// Outran says that Updates have made inputs faster than a server that waits can take them.
-	Outran bool
+	locked bool
+	// outran says that Updates have made inputs faster than a server that waits can take them.
+	outran bool
 
 	short  time.Duration // how far the clock is behind the newest tick; less than one
 	owed   time.Duration // still to be gained, or lost if negative
@@ -42,33 +42,38 @@ type Schedule struct {
 	pace, speed float64       // of the server's clock, and of this one
 }
 
-// Due returns how many ticks to run in an Update at local time now.
-func (s *Schedule) Due(now time.Duration, pace float64) (ticks int) {
-	period := s.rate.observe(now, s.Tick)
-	if !s.Locked && !s.Outran {
-		period = max(period, s.Tick)
+// due returns how many ticks to run in an Update at local time now. For a server
+// that waits, losing time means leaving out an Update's input. That is put off
+// while less than patience is owed.
+func (s *schedule) due(now time.Duration, pace float64, patience time.Duration) (ticks int) {
+	period := s.rate.observe(now, s.tick)
+	if !s.locked && !s.outran {
+		period = max(period, s.tick)
 	}
-	if off := math.Abs(pace - 1); off < paceTolerance || !s.Locked && off < rateTolerance {
+	if off := math.Abs(pace - 1); off < paceTolerance || !s.locked && off < rateTolerance {
 		pace = 1
 	}
 	step := scale(period, pace)
-	if !s.Locked {
-		step = min(step, s.Tick)
+	if !s.locked && (step > s.tick || pace != 1 && step > scale(s.tick, 1-rateTolerance)) {
+		step = s.tick // the game may itself call Step less often in slow motion
 	}
-	paid := s.payment(step, period)
+	var paid time.Duration
+	if s.locked || -s.owed >= patience || step < s.tick {
+		paid = s.payment(step, period)
+	}
 	s.owed, s.gained = s.owed-paid, s.gained+paid
 	s.period, s.pace, s.speed = period, pace, float64(step+paid)/float64(period)
-	if step == s.Tick && paid == 0 {
+	if step == s.tick && paid == 0 && s.owed == 0 {
 		s.short = 0
 	}
-	for s.short -= step + paid; s.short < 0; s.short += s.Tick {
+	for s.short -= step + paid; s.short < 0; s.short += s.tick {
 		ticks++
 	}
 	return ticks
 }
 
 // payment is the part of what is owed that one Update pays. It takes period, and moves the clock by step.
-func (s *Schedule) payment(step, period time.Duration) time.Duration {
+func (s *schedule) payment(step, period time.Duration) time.Duration {
 	share := func(owed, within time.Duration, most float64) time.Duration {
 		return min(max(scale(owed, period.Seconds()/within.Seconds()), scale(step, leastSlew)), scale(step, most), owed)
 	}
@@ -78,14 +83,16 @@ func (s *Schedule) payment(step, period time.Duration) time.Duration {
 	return share(s.owed, gainTime, mostGain)
 }
 
-// Gain makes the clock gain so many ticks on the server's, or lose them if negative.
-func (s *Schedule) Gain(ticks int) { s.owed += time.Duration(ticks) * s.Tick }
+// gain makes the clock gain so many ticks on the server's, or lose them if negative.
+func (s *schedule) gain(ticks int) { s.owed += time.Duration(ticks) * s.tick }
 
-// Restart forgets what was to be gained or lost.
-func (s *Schedule) Restart() { s.owed, s.short = 0, 0 }
+// restart forgets what was to be gained or lost.
+func (s *schedule) restart() { s.owed, s.short = 0, 0 }
 
-// Gained is how much time the clock has gained in all.
-func (s *Schedule) Gained() time.Duration { return s.gained }
+// slow reports whether Updates come too seldom to keep up with a server that waits.
+func (s *schedule) slow() bool {
+	return !s.locked && scale(s.period, s.pace) > scale(s.tick, 1+1.5*rateTolerance)
+}
 
 // updateRate measures the time from one Update to the next.
 type updateRate struct {
@@ -97,7 +104,7 @@ type updateRate struct {
 // observe notes an Update, and returns the time between Updates: exactly tick, if it is near that.
 func (r *updateRate) observe(now, tick time.Duration) time.Duration {
 	switch elapsed := now - r.start; {
-	case r.updates == 0 || now-r.last > Hitch(tick):
+	case r.updates == 0 || now-r.last > hitch(tick):
 		r.start, r.updates = now, 0
 	case elapsed >= max(ratePeriod, 6*tick):
 		reading := elapsed/time.Duration(r.updates) - tick

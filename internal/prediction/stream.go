@@ -1,35 +1,68 @@
 package prediction
 
 import (
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/netlerp/netlerp/internal/attach"
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/serial"
 )
 
-// Stream is what the predictors of one stream share with packages systems and online.
+// maxWithheld is how many entities a stream remembers that the server has taken away.
+const maxWithheld = 32
+
+// ID is netclient.ID.
+type ID = playback.ID
+
+// Store is what prediction needs of a stream's snapshots. A playback.Queue is one.
+type Store[S any] interface {
+	Epoch() int
+	Version() int
+	Newest() time.Duration
+	Playhead() (time.Duration, bool)
+	Latest(id ID) (r playback.Record[S], at time.Duration, ok bool)
+	Read(readings []playback.Reading[S])
+	AppendLatest(dst []playback.Record[S]) []playback.Record[S]
+	AppendRemoved(dst []playback.Reading[S]) []playback.Reading[S]
+	Removed(id ID) bool
+	Delayed(id ID) (S, bool)
+	Teleported(from, to S) bool
+	SetLocal(id ID, local bool)
+	SetHidden(id ID, hidden bool)
+	SkipLives(id ID)
+}
+
+// Stream is what the predictors of one stream share, with each other and with
+// packages systems and online.
 type Stream[S any] struct {
-	// Riders is nil unless the stream has riders or carriers. It belongs to the game's goroutine.
+	Store Store[S]
+	Blend func(a, b S, t float64) S
+	// Space returns the stream's position and its level, as they are now. Either may be nil.
+	Space func() (position *playback.Position[S], slide func(from, to S) S)
+	// Riders is nil unless the stream has riders or carriers.
 	Riders *attach.Stage[S]
 
-	queue *playback.Queue[S]
-	list  func(dst []Predicted[S]) []Predicted[S] // belongs to the game's goroutine
+	controls   []*control[S] // in the order in which they were asked for
+	groups     []*Group[S]   // that have members
+	released   []released[S]
+	spawns     uint32
+	inputRules []any // an *InputRules[I] for each type of input
+	scratch    S     // for the position function, so that no state escapes to the heap
 
 	mu        sync.Mutex
 	lastInput uint32
 	epoch     int // of lastInput
+	withheld  []ID
 }
-
-// NewStream returns the predictions of a queue's entities, of which there are none yet.
-func NewStream[S any](queue *playback.Queue[S]) *Stream[S] { return &Stream[S]{queue: queue} }
 
 // Predicted is an entity that is drawn from a prediction, wholly or in part.
 type Predicted[S any] struct {
-	ID playback.ID
+	ID ID
 	// Provisional is the ID under which a predictor spawned the entity, or 0.
 	// It equals ID until the server's entity is known.
-	Provisional playback.ID
+	Provisional ID
 	State       S
 	Weight      float64 // of State, against the delayed picture
 }
@@ -37,32 +70,44 @@ type Predicted[S any] struct {
 // Unconfirmed reports whether the entity exists only in the prediction.
 func (p *Predicted[S]) Unconfirmed() bool { return p.Provisional != 0 && p.ID == p.Provisional }
 
-// Over returns what to draw in place of the delayed state.
-func (p *Predicted[S]) Over(delayed S, blend func(a, b S, t float64) S) S {
-	switch p.Weight {
-	case 0:
-		return delayed
-	case 1:
-		return p.State
+// AppendPredicted appends what this frame draws from a prediction, but for controlled entities.
+func (s *Stream[S]) AppendPredicted(dst []Predicted[S]) []Predicted[S] {
+	for i := 0; i < len(s.controls); i++ { //nolint:intrange // a callback may release one
+		s.controls[i].followServer()
 	}
-	return blend(p.State, delayed, 1-p.Weight)
+	return s.appendGroups(s.appendReleased(dst))
 }
 
-// SetPredictions names the function that lists the predicted entities of a frame.
-func (s *Stream[S]) SetPredictions(list func(dst []Predicted[S]) []Predicted[S]) { s.list = list }
-
-// AppendPredicted appends the predicted entities of the frame. It runs the
-// game's functions, so it belongs to the game's goroutine.
-func (s *Stream[S]) AppendPredicted(dst []Predicted[S]) []Predicted[S] {
-	if s.list == nil {
-		return dst
+func (s *Stream[S]) appendGroups(dst []Predicted[S]) []Predicted[S] {
+	for i := 0; i < len(s.groups); i++ { //nolint:intrange // a replay may add a group
+		dst = s.groups[i].appendDrawn(dst)
 	}
-	return s.list(dst)
+	s.groups = slices.DeleteFunc(s.groups, func(g *Group[S]) bool { return len(g.members) == 0 })
+	return dst
+}
+
+// InputRules is what a game has said of one type of input.
+type InputRules[I any] struct {
+	Round   func(I) I
+	Buttons []func(*I) *bool
+}
+
+// RulesFor returns the rules that a stream's predictors follow for inputs of type I.
+func RulesFor[I, S any](s *Stream[S]) *InputRules[I] {
+	for _, rules := range s.inputRules {
+		if rules, ok := rules.(*InputRules[I]); ok {
+			return rules
+		}
+	}
+	rules := new(InputRules[I])
+	s.inputRules = append(s.inputRules, rules)
+	return rules
 }
 
 // NoteInput records that an input has been given a number, on this connection.
+// It is safe from any goroutine.
 func (s *Stream[S]) NoteInput(seq uint32) {
-	epoch := s.queue.Epoch()
+	epoch := s.Store.Epoch()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.epoch != epoch || serial.After(seq, s.lastInput) {
@@ -70,13 +115,30 @@ func (s *Stream[S]) NoteInput(seq uint32) {
 	}
 }
 
-// LastInput is the highest number that NoteInput has had on this connection, or 0.
-func (s *Stream[S]) LastInput() uint32 {
-	epoch := s.queue.Epoch()
+// highestInput is the highest number that NoteInput has had on this connection, or 0.
+func (s *Stream[S]) highestInput() uint32 {
+	epoch := s.Store.Epoch()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.epoch != epoch {
 		return 0
 	}
 	return s.lastInput
+}
+
+// Withhold says that the server has taken an entity away from this client, or
+// given it back. No predictor controls it meanwhile. It is safe from any goroutine.
+func (s *Stream[S]) Withhold(id ID, withheld bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.withheld = slices.DeleteFunc(s.withheld, func(other ID) bool { return other == id })
+	if withheld {
+		s.withheld = append(s.withheld[max(0, len(s.withheld)+1-maxWithheld):], id)
+	}
+}
+
+func (s *Stream[S]) withholds(id ID) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Contains(s.withheld, id)
 }

@@ -15,13 +15,13 @@ const (
 	outrun = 200 * time.Millisecond
 )
 
-// Surplus steers a schedule whose server waits for each input. Such a server
+// surplus steers a schedule whose server waits for each input. Such a server
 // takes no more inputs than its own clock allows. Those that a client makes
 // beyond that would stay queued as lag, so the schedule loses as much time.
 //
 // The surplus is the inputs that are pending, less the server time that has
 // passed with none to take. Part of that is the round trip, so only a rise counts.
-type Surplus struct {
+type surplus struct {
 	started bool
 	at      time.Duration // server time
 	ack     uint32
@@ -34,34 +34,36 @@ type Surplus struct {
 	periodEnd time.Duration // local time
 }
 
-// Restart forgets the readings.
-func (u *Surplus) Restart() { *u = Surplus{} }
+// restart forgets the readings.
+func (u *surplus) restart() { *u = surplus{} }
 
-// Observe notes that at local time now, with so many inputs pending, a snapshot of server time at acknowledged ack.
-func (u *Surplus) Observe(s *Schedule, now, at time.Duration, ack uint32, pending int) {
+// observe notes that at local time now, with so many inputs pending, a snapshot of server time at acknowledged ack.
+func (u *surplus) observe(s *schedule, now, at time.Duration, ack uint32, pending int) {
 	if u.started {
-		taken := time.Duration(serial.Diff(ack, u.ack)) * s.Tick
+		taken := time.Duration(serial.Diff(ack, u.ack)) * s.tick
 		u.saved = max(0, u.saved+at-u.at-taken)
 	}
 	// The time since the last Update counts as made, for a clump of Updates is about to make it.
-	surplus := time.Duration(pending)*s.Tick - u.saved + min(now-s.rate.last, Hitch(s.Tick))
+	extra := time.Duration(pending)*s.tick - u.saved + min(now-s.rate.last, hitch(s.tick))
 	if !u.started {
-		u.started, u.floor, u.first, u.periodEnd = true, surplus, pending, now+surplusPeriod
+		u.started, u.floor, u.first, u.periodEnd = true, extra, pending, now+surplusPeriod
 	}
 	u.at, u.ack = at, ack
-	s.Outran = s.Outran || surplus-u.floor > max(outrun, 2*leastSurplus*s.Tick)
+	s.outran = s.outran || extra-u.floor > max(outrun, 2*leastSurplus*s.tick)
 
-	if u.readings++; u.readings == 1 || surplus < u.least {
-		u.least = surplus
+	if u.readings++; u.readings == 1 || extra < u.least {
+		u.least = extra
 	}
 	if now < u.periodEnd || u.readings < surplusReadings {
 		return
 	}
 	// If Updates come too often, they did so before the first reading as well.
-	u.floor -= time.Duration(u.first) * max(s.Tick-s.period, 0)
+	u.floor -= time.Duration(u.first) * max(s.tick-s.period, 0)
 	u.floor = min(u.floor, u.least)
-	if ticks := int((u.least - u.floor + s.owed) / s.Tick); ticks >= leastSurplus {
-		s.Gain(-ticks)
+	if ticks := int((u.least - u.floor + s.owed) / s.tick); ticks >= leastSurplus {
+		s.gain(-ticks)
+	} else if ticks < 0 { // some of what is owed has gone by itself
+		s.owed = min(0, s.owed-time.Duration(ticks)*s.tick)
 	}
 	u.first, u.readings, u.periodEnd = 0, 0, now+surplusPeriod
 }

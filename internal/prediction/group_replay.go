@@ -1,4 +1,4 @@
-package netclient
+package prediction
 
 import (
 	"cmp"
@@ -6,20 +6,18 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/internal/playback"
-	"github.com/netlerp/netlerp/internal/prediction"
 )
 
-// hear reads the members' newest states if there is news, or the predictor has
-// some. It returns the oldest tick that has a new one.
-func (g *Group[S]) hear(again bool) (oldest int, changed bool) {
+func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 	if len(g.members) == 0 {
-		return 0, false
+		return never
 	}
-	version := g.stream.queue.Version()
+	sim, store := g.sim, g.stream.Store
+	version := store.Version()
 	if version == g.version && !g.changed && !again {
-		return 0, false
+		return never
 	}
-	if g.unconfirmed > 0 {
+	if g.spawns.unconfirmed > 0 {
 		g.confirmSpawns()
 	}
 	if g.changed {
@@ -31,10 +29,11 @@ func (g *Group[S]) hear(again bool) (oldest int, changed bool) {
 	for i, m := range g.members {
 		g.readings[i].ID = m.id
 	}
-	g.stream.queue.Read(g.readings)
+	store.Read(g.readings)
 
-	oldest, g.lastBasis = g.sim.base, g.sim.base
-	leaving, at, tick := false, g.sim.timeOf(g.sim.base), g.sim.base
+	oldest, g.lastBasis = sim.base, sim.base
+	at, tick := sim.timeOf(sim.base), sim.base
+	leaving := false
 	for i, m := range g.members {
 		r := &g.readings[i]
 		if m.leaving = m.leaves(r); m.leaving || !r.Found || m.unconfirmed() {
@@ -45,8 +44,8 @@ func (g *Group[S]) hear(again bool) (oldest int, changed bool) {
 			at, tick = r.At, g.tickOf(r.At)
 		}
 		basis := tick
-		if tick < g.sim.base && (!m.heard || at != m.time) {
-			basis = max(tick, g.oldest())
+		if tick < sim.base && (!m.heard || at != m.time) {
+			basis = max(tick, sim.oldest())
 			oldest = min(oldest, basis)
 		}
 		g.lastBasis = max(g.lastBasis, basis)
@@ -54,14 +53,17 @@ func (g *Group[S]) hear(again bool) (oldest int, changed bool) {
 	}
 	if leaving {
 		g.removeFunc(func(m *member[S]) bool {
-			if m.leaving && m.heard {
-				g.stream.queue.SkipLives(m.id) // so that it does not come back in the delayed picture
+			if m.leaving && m.known() {
+				store.SkipLives(m.id) // so that it does not come back in the delayed picture
 			}
 			return m.leaving
 		})
 	}
-	return oldest, true
+	return oldest
 }
+
+// known reports whether some snapshot has had the member.
+func (m *member[S]) known() bool { return m.heard || m.provisional != 0 && !m.unconfirmed() }
 
 // leaves reports whether a member has faded out, turned local or been removed.
 func (m *member[S]) leaves(r *playback.Reading[S]) bool {
@@ -69,20 +71,20 @@ func (m *member[S]) leaves(r *playback.Reading[S]) bool {
 	case m.unconfirmed():
 		return false
 	case r.Found:
-		return r.Local || !m.wanted && m.handover.Delayed()
+		return r.Local || !m.wanted && m.handover.delayed()
 	}
-	return m.heard || !m.wanted
+	return m.known() || !m.wanted
 }
 
 // take gives a member the server's state for a tick.
 func (g *Group[S]) take(m *member[S], r *playback.Reading[S], tick int) {
 	first := !m.heard
-	change := m.hear(g.sim, &g.rules, &r.Record, r.At, tick)
-	if first || change == prediction.Reborn {
-		g.stream.queue.SkipLives(m.id)
+	how := m.hear(&r.Record, r.At, tick)
+	if first || how == reborn {
+		g.stream.Store.SkipLives(m.id)
 	}
-	if change != prediction.Moved {
-		m.handover.Finish(m.wanted)
+	if how != moved {
+		m.handover.finish(m.wanted)
 	}
 }
 
@@ -98,59 +100,46 @@ func (g *Group[S]) tickOf(at time.Duration) int {
 
 func (g *Group[S]) rewind(tick int) {
 	for _, m := range g.members {
-		m.Rewind(tick)
+		m.rewind(tick)
 	}
 }
 
 func (g *Group[S]) record(tick int) {
 	if tick <= g.lastBasis {
 		for _, m := range g.members {
-			m.Record(tick)
+			m.record(tick)
 		}
 		return
 	}
 	for _, m := range g.members {
-		m.Save(tick)
+		m.save(tick)
 	}
 }
 
-func (g *Group[S]) settle() (c correction) {
+func (g *Group[S]) settle() {
 	for _, m := range g.members {
-		c = c.with(m.settle(g.sim, g.stream, g.rules.Same))
+		m.settle(g.sim.outcome.jumped)
 	}
-	if g.unconfirmed > 0 {
+	if g.spawns.unconfirmed > 0 {
 		g.withdrawSpawns()
 	}
-	return c
 }
 
 func (g *Group[S]) skip(d time.Duration) {
 	for _, m := range g.members {
-		m.Skip(d)
+		m.skip(d)
 	}
 }
 
-// appendDrawn lists the members as this frame shows them.
-func (g *Group[S]) appendDrawn(dst []prediction.Predicted[S]) []prediction.Predicted[S] {
-	g.sim.reconcile()
-	gap := g.sim.gap(g.stream.queue.Playhead())
+func (g *Group[S]) release() {
 	for _, m := range g.members {
-		g.hide(m, g.sim.active && m.heard && m.Died != prediction.Never)
-		if m.Present {
-			drawn := m.draw(g.sim, gap, m.wanted && g.sim.active || m.unconfirmed())
-			drawn.ID, drawn.Provisional = m.id, m.provisional
-			dst = append(dst, drawn)
-		} else if !g.sim.active {
-			m.handover.Finish(false)
-		}
-		g.changed = g.changed || !m.wanted && m.handover.Delayed()
+		m.wanted = false
 	}
-	return dst
 }
 
-func (g *Group[S]) hide(m *member[S], hidden bool) {
-	if m.hidden != hidden {
-		m.hidden = hidden
-		g.stream.queue.SetHidden(m.id, hidden)
-	}
+func (g *Group[S]) clear() {
+	g.removeFunc(func(m *member[S]) bool {
+		g.withdraw(m, false)
+		return m.heard || m.unconfirmed()
+	})
 }
