@@ -5,9 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hajimehoshi/ebiten/v2/text/v2"
-
-	"github.com/netlerp/netlerp/demo/internal/arena"
 	"github.com/netlerp/netlerp/demo/internal/controls"
 	"github.com/netlerp/netlerp/online"
 )
@@ -49,9 +46,9 @@ func (g *game) drawBars() {
 	p.paragraph(help, p.paragraph(g.toggles[g.explained].explain(), l.hint, fontSize, white), fontSize, silver)
 }
 
-func (g *game) buttonWidth(t toggle, window arena.Vec) float32 {
+func (g *game) buttonWidth(t toggle, withKey bool) float32 {
 	width := max(g.canvas.width(t.name, fontSize), valueWidth) + margin
-	if showsKeys(window) {
+	if withKey {
 		width += keyWidth + margin
 	}
 	return width
@@ -60,7 +57,7 @@ func (g *game) buttonWidth(t toggle, window arena.Vec) float32 {
 func (g *game) drawButton(t toggle, r rect) {
 	p := g.canvas.pen
 	p.box(r, navy)
-	if showsKeys(g.layout.size) {
+	if g.layout.keys {
 		key := rect{r.x + margin, r.centre().Y - keyWidth/2, keyWidth, keyWidth}
 		p.box(key, slate)
 		p.caption(strings.TrimPrefix(t.key, "Digit"), key.centre(), 0, white)
@@ -74,14 +71,12 @@ func (g *game) drawButton(t toggle, r rect) {
 	p.caption(t.value(), r.centre(), lineHeight/2, ink)
 }
 
-func (g *game) drawScore(status online.Status) {
+func (g *game) score(status online.Status) string {
 	kills := "kills"
 	if g.tally.kills == 1 {
 		kills = "kill"
 	}
-	score := fmt.Sprintf("%d %s   %d/%d hits   %s", g.tally.kills, kills, g.tally.hits, g.tally.shots, status.Kind)
-	corner := g.canvas.bounds()
-	g.canvas.text(score, arena.Vec{X: corner.x + 2*margin, Y: corner.y + corner.height - 2.5*margin}, fontSize, text.AlignStart, white)
+	return fmt.Sprintf("%d %s   %d/%d hits   %s", g.tally.kills, kills, g.tally.hits, g.tally.shots, status.Kind)
 }
 
 // drawControls draws the sight and, for fingers, the stick and the dash button.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"image"
 	"image/color"
 	"math"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/netlerp/netlerp/assets"
 	"github.com/netlerp/netlerp/demo/internal/arena"
+	"github.com/netlerp/netlerp/demo/internal/captions"
 )
 
 const spriteDensity = 4 // pixels to one of the arena's
@@ -22,6 +24,7 @@ type canvas struct {
 	toScreen ebiten.GeoM
 	scale    float32 // points to one of the arena's pixels
 	turned   bool    // by a right angle, to suit an upright phone
+	captions captions.Space
 }
 
 func newCanvas() (*canvas, error) {
@@ -130,5 +133,29 @@ func (c *canvas) mark(img *ebiten.Image, at arena.Vec, radius float32, tint colo
 
 // label writes a caption clear of a circle in the arena: below it, or above for a negative radius.
 func (c *canvas) label(s string, at arena.Vec, radius float32, ink color.RGBA) {
-	c.caption(s, c.inPoints(at), radius*c.scale+float32(math.Copysign(lineHeight/2, float64(radius))), ink)
+	c.caption(s, c.place(s, c.beside(at, radius)).centre(), 0, ink)
+}
+
+// beside is the middle of a caption that touches a circle in the arena, in points.
+func (c *canvas) beside(at arena.Vec, radius float32) arena.Vec {
+	return c.inPoints(at).Add(arena.Vec{Y: radius*c.scale + float32(math.Copysign(lineHeight/2, float64(radius)))})
+}
+
+// clearCaptions makes the whole arena, within its wall, free for a frame's captions.
+func (c *canvas) clearCaptions() {
+	b := c.bounds()
+	c.captions.Reset(image.Rect(int(b.x), int(b.y), int(b.x+b.width), int(b.y+b.height)).Inset(margin / 2))
+}
+
+// place finds room for a caption, as near as it can to where its middle is wanted.
+func (c *canvas) place(s string, middle arena.Vec) rect {
+	size := image.Pt(int(c.width(s, fontSize))+margin, lineHeight)
+	corner := image.Pt(int(middle.X), int(middle.Y)).Sub(size.Div(2))
+	r := c.captions.Place(image.Rectangle{corner, corner.Add(size)})
+	return rect{float32(r.Min.X), float32(r.Min.Y), float32(size.X), float32(size.Y)}
+}
+
+func (c *canvas) bottomLeft() arena.Vec {
+	b := c.bounds()
+	return arena.Vec{X: b.x, Y: b.y + b.height}
 }

@@ -28,6 +28,8 @@ func (g *game) handle(e controls.Event) error {
 		return g.flip(g.toggleFor(e.Key))
 	case e.Kind == controls.PointerDown:
 		return g.press(e)
+	case e.Kind == controls.KeyDown && controls.Steers(e.Key):
+		g.keyboard = true
 	}
 	g.controls.Handle(e)
 	return nil
@@ -39,11 +41,10 @@ func (g *game) press(e controls.Event) error {
 	switch button := slices.IndexFunc(g.layout.buttons, func(r rect) bool { return r.contains(e.At) }); {
 	case button >= 0:
 		return g.flip(button)
-	case e.Finger && g.hud.Contains(int(pixel.X), int(pixel.Y)):
-		g.hud.Compact = !g.hud.Compact
 	case e.Finger && g.layout.dashButton().contains(e.At):
 		g.controls.Dash()
 	case g.layout.field.contains(e.At):
+		e.OnHUD = e.Finger && g.hud.Contains(int(pixel.X), int(pixel.Y))
 		g.controls.Handle(e)
 	}
 	return nil
@@ -53,6 +54,9 @@ func (g *game) press(e controls.Event) error {
 func (g *game) input() arena.Input {
 	own, _ := g.player.Own.State()
 	intent := g.controls.Tick(own.Loaded() || !own.Alive())
+	if intent.TappedHUD {
+		g.hud.Compact = !g.hud.Compact
+	}
 	input := arena.Input{
 		Move: g.canvas.directionInArena(intent.Move), Aim: own.Aim, Fire: intent.Fire, Dash: intent.Dash,
 		Uncompensated: !g.settings.compensation,

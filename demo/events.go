@@ -14,32 +14,30 @@ import (
 
 // An eventSource reads a window's keyboard and mouse. There, Ebitengine keeps
 // even the shortest press for a frame, and sees a release outside the window.
-type eventSource struct{}
+type eventSource struct{ poller controls.Poller }
 
 func newEventSource(func(key string) bool) *eventSource { return new(eventSource) }
 
-func hasTouchScreen() bool { return false }
-
 // take returns the events since the last tick.
-func (*eventSource) take() (events []controls.Event) {
-	if !slices.ContainsFunc([]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt, ebiten.KeyMeta}, ebiten.IsKeyPressed) {
-		for _, key := range inpututil.AppendJustPressedKeys(nil) {
-			events = append(events, controls.Event{Kind: controls.KeyDown, Key: key.String()})
-		}
-	}
-	for _, key := range inpututil.AppendJustReleasedKeys(nil) {
-		events = append(events, controls.Event{Kind: controls.KeyUp, Key: key.String()})
-	}
-
+func (s *eventSource) take() []controls.Event {
 	x, y := ebiten.CursorPosition()
-	mouse := controls.Event{Kind: controls.PointerMove, At: arena.Vec{X: float32(x), Y: float32(y)}.Times(1 / density())}
-	switch {
-	case inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft):
-		mouse.Kind = controls.PointerDown
-	case inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonLeft):
-		mouse.Kind = controls.PointerUp
+	poll := controls.Poll{
+		Held:    keyNames(inpututil.AppendPressedKeys(nil)),
+		Clicked: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft),
+		Holding: ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft),
+		Cursor:  arena.Vec{X: float32(x), Y: float32(y)}.Times(1 / density()),
 	}
-	return append(events, mouse)
+	if !slices.ContainsFunc([]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt, ebiten.KeyMeta}, ebiten.IsKeyPressed) {
+		poll.Struck = keyNames(inpututil.AppendJustPressedKeys(nil))
+	}
+	return s.poller.Events(poll)
+}
+
+func keyNames(keys []ebiten.Key) (names []string) {
+	for _, key := range keys {
+		names = append(names, key.String())
+	}
+	return names
 }
 
 func (*eventSource) close() {}

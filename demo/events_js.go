@@ -41,10 +41,6 @@ func newEventSource(uses func(key string) bool) *eventSource {
 	return s
 }
 
-func hasTouchScreen() bool {
-	return js.Global().Call("matchMedia", "(pointer: coarse)").Get("matches").Bool()
-}
-
 func keyName(event js.Value) string { return strings.TrimPrefix(event.Get("code").String(), "Key") }
 
 func (s *eventSource) keyDown(event js.Value) {

@@ -19,6 +19,7 @@ type game struct {
 	events   *eventSource
 	controls *controls.Controls
 	touch    bool // the player uses fingers
+	keyboard bool // the player has one
 
 	settings  settings
 	toggles   []toggle
@@ -35,7 +36,7 @@ type game struct {
 }
 
 func newGame(quit <-chan struct{}, dial transport.Dialer, flags cli.Flags) (g *game, err error) {
-	g = &game{controls: controls.New(), touch: hasTouchScreen(), flags: flags, quit: quit}
+	g = &game{controls: controls.New(), touch: hasTouchScreen(), keyboard: !hasTouchScreen(), flags: flags, quit: quit}
 	if g.canvas, err = newCanvas(); err != nil {
 		return nil, err
 	}
@@ -86,27 +87,33 @@ func (g *game) Draw(screen *ebiten.Image) {
 	status := g.player.Conn.Status()
 	g.fit(screen)
 	g.canvas.drawFloor()
+	score := g.score(status)
+	g.canvas.clearCaptions()
+	scoreArea := g.canvas.place(score, g.canvas.bottomLeft()) // first, so that the captions make way
 	g.canvas.within(g.canvas.bounds(), g.drawArena)
-	g.drawScore(status)
+	g.canvas.caption(score, scoreArea.centre(), 0, white)
 	g.drawBars()
 
 	g.hud.RoundTrip, g.hud.BytesSent, g.hud.BytesReceived = status.RoundTrip, status.BytesSent, status.BytesReceived
 	g.hud.Draw(g.canvas.part(g.layout.field))
-	g.drawNotice(g.player.Notice())
+	notice := g.player.Notice()
+	g.drawNotice(notice)
+	offerWebSocket(notice.Title == player.NoWebTransport)
 	g.drawControls()
 }
 
 // Layout uses every pixel of the display, so that the picture is sharp at any size.
 func (g *game) Layout(width, height int) (int, int) {
-	return max(1, int(float32(width)*density())), max(1, int(float32(height)*density()))
+	scale := ebiten.Monitor().DeviceScaleFactor()
+	return max(1, int(float64(width)*scale)), max(1, int(float64(height)*scale))
 }
 
-// fit lays the window out afresh if its size or density has changed.
+// fit lays the window out afresh if its size, its density or the need for keys has changed.
 func (g *game) fit(screen *ebiten.Image) {
 	c, was := g.canvas, g.canvas.density
 	c.screen, c.density = screen, density()
 	size := arena.Vec{X: float32(screen.Bounds().Dx()), Y: float32(screen.Bounds().Dy())}.Times(1 / c.density)
-	if size != g.layout.size || c.density != was {
+	if size != g.layout.size || c.density != was || g.layout.keys != g.showsKeys(size) {
 		g.layout = g.arrange(size)
 		c.fit(g.layout.field)
 	}

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/netlerp/netlerp/demo/internal/arena"
-)
+import "github.com/netlerp/netlerp/demo/internal/arena"
 
 // The measures around the arena are in points, which are device-independent
 // pixels. They stay legible on a phone, where only the arena shrinks.
@@ -18,9 +14,6 @@ const (
 	buttonGap    = 4
 )
 
-// density is how many of the screen's pixels make a point.
-func density() float32 { return float32(ebiten.Monitor().DeviceScaleFactor()) }
-
 type rect struct{ x, y, width, height float32 }
 
 func (r rect) contains(p arena.Vec) bool {
@@ -32,6 +25,7 @@ func (r rect) centre() arena.Vec { return arena.Vec{X: r.x + r.width/2, Y: r.y +
 // layout is where things are in a window of one size, from the top down.
 type layout struct {
 	size    arena.Vec
+	keys    bool // the buttons name them
 	heading rect
 	field   rect   // the arena is fitted into it
 	buttons []rect // one for each toggle
@@ -40,7 +34,7 @@ type layout struct {
 
 // arrange leaves room for the longest text that each part can have, so that nothing moves in play.
 func (g *game) arrange(size arena.Vec) layout {
-	l, width := layout{size: size}, size.X-2*margin
+	l, width := layout{size: size, keys: g.showsKeys(size)}, size.X-2*margin
 	height := func(texts ...string) (most float32) {
 		for _, text := range texts {
 			most = max(most, lineHeight*float32(len(g.canvas.wrap(text, fontSize, width))))
@@ -50,7 +44,7 @@ func (g *game) arrange(size arena.Vec) layout {
 	var hints []string
 	var widths []float32
 	for _, t := range g.toggles {
-		hints, widths = append(hints, t.hint, t.hintWhenOff), append(widths, g.buttonWidth(t, size))
+		hints, widths = append(hints, t.hint, t.hintWhenOff), append(widths, g.buttonWidth(t, l.keys))
 	}
 
 	l.heading = rect{margin, margin / 2, width, height(heading(g.flags.Link), heading("perfect"))}
@@ -83,8 +77,8 @@ func flow(widths []float32, left, bottom, room float32) (buttons []rect) {
 	return buttons
 }
 
-// showsKeys reports whether a window is wide enough for the buttons to name their keys.
-func showsKeys(size arena.Vec) bool { return size.X >= 880 }
+// showsKeys reports whether the buttons name their keys. With no keyboard, they do only if there is room to spare.
+func (g *game) showsKeys(size arena.Vec) bool { return g.keyboard || size.X >= 880 }
 
 // dashButton is under a right thumb.
 func (l layout) dashButton() rect {

@@ -22,14 +22,14 @@ import (
 
 func main() {
 	if launch.Flags.Server == "" {
-		cli.Check(hostAndPlay(launch.Flags))
+		finish(hostAndPlay(launch.Flags))
 		return
 	}
 	dial, err := player.Dialer(launch.Flags)
 	if err != nil {
 		cli.Misuse(err)
 	}
-	cli.Check(play(context.Background(), dial, launch.Flags))
+	finish(play(context.Background(), dial, launch.Flags))
 }
 
 // hostAndPlay plays on a server of the demo's own.
@@ -62,11 +62,12 @@ func play(ctx context.Context, dial transport.Dialer, flags cli.Flags) error {
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetCursorMode(ebiten.CursorModeHidden)
 	ebiten.SetScreenClearedEveryFrame(false) // the floor covers it
+	followZoom()
 	if err := ebiten.RunGame(g); err != nil || flags.Duration == 0 {
 		return err
 	}
-	if status := g.player.Conn.Status(); status.Connections == 0 {
-		return player.Unreachable(status)
+	if g.player.Conn.Status().Connections == 0 {
+		return g.player.NotJoined()
 	}
 	return g.report(os.Stdout)
 }

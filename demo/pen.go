@@ -58,9 +58,9 @@ func (p *pen) face(size float32) text.Face {
 	return &text.GoTextFace{Source: p.font, Size: float64(size * p.density)}
 }
 
-// text writes a line whose middle is at the height of at.
-func (p *pen) text(s string, at arena.Vec, size float32, align text.Align, ink color.RGBA) {
-	options := &text.DrawOptions{LayoutOptions: text.LayoutOptions{PrimaryAlign: align, SecondaryAlign: text.AlignCenter}}
+// text writes a line whose middle is at a place.
+func (p *pen) text(s string, at arena.Vec, size float32, ink color.RGBA) {
+	options := &text.DrawOptions{LayoutOptions: text.LayoutOptions{PrimaryAlign: text.AlignCenter, SecondaryAlign: text.AlignCenter}}
 	pixel := p.pixels(rect{x: at.X, y: at.Y}).Min
 	options.GeoM.Translate(float64(pixel.X), float64(pixel.Y))
 	options.ColorScale.ScaleWithColor(ink)
@@ -69,14 +69,14 @@ func (p *pen) text(s string, at arena.Vec, size float32, align text.Align, ink c
 
 // caption writes a short line, centred at some distance below a place.
 func (p *pen) caption(s string, at arena.Vec, below float32, ink color.RGBA) {
-	p.text(s, at.Add(arena.Vec{Y: below}), fontSize, text.AlignCenter, ink)
+	p.text(s, at.Add(arena.Vec{Y: below}), fontSize, ink)
 }
 
 // paragraph writes centred lines from the top of a rectangle, and returns what is left of it.
 func (p *pen) paragraph(s string, r rect, size float32, ink color.RGBA) rect {
 	step := size * lineHeight / fontSize
 	for _, line := range p.wrap(s, size, r.width) {
-		p.text(line, arena.Vec{X: r.centre().X, Y: r.y + step/2}, size, text.AlignCenter, ink)
+		p.text(line, arena.Vec{X: r.centre().X, Y: r.y + step/2}, size, ink)
 		r.y, r.height = r.y+step, r.height-step
 	}
 	return r

@@ -40,12 +40,11 @@ func playerName(id netclient.ID) string { return fmt.Sprint("player ", id-host.D
 // drawNameTag rings a player's ship, and hangs a name under it or, at the bottom wall, over it.
 func drawNameTag(c *canvas, at arena.Vec, name string, fill color.RGBA) {
 	c.disc(c.ring, at, haloRadius, lit(fill, 0.5))
-	centre, bounds := c.inPoints(at), c.bounds()
-	tag := rect{y: centre.Y + haloRadius*c.scale, width: c.width(name, fontSize) + margin, height: lineHeight}
-	tag.x = max(bounds.x, min(centre.X-tag.width/2, bounds.x+bounds.width-tag.width))
-	if tag.y+tag.height > bounds.y+bounds.height {
-		tag.y = centre.Y - haloRadius*c.scale - tag.height
+	middle := c.beside(at, haloRadius)
+	if middle.Y+lineHeight > c.bottomLeft().Y {
+		middle = c.beside(at, -haloRadius)
 	}
+	tag := c.place(name, middle)
 	c.box(tag, fill)
 	c.caption(name, tag.centre(), 0, night)
 }

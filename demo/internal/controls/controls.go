@@ -11,6 +11,7 @@ type Intent struct {
 	Aim        arena.Vec // the place pointed at,
 	Aiming     bool      // if there is one
 	Fire, Dash bool
+	TappedHUD  bool
 }
 
 const (
@@ -39,16 +40,18 @@ type Contact struct {
 
 	pointer int
 	dragged bool
+	onHUD   bool // it came down there
 }
 
 // Controls holds what is pressed. The first finger is a stick if it is dragged,
-// and a shot if it only taps. Another finger fires for as long as it is down,
-// as the mouse does.
+// and a shot if it only taps, except on the HUD. Another finger fires for as long
+// as it is down, as the mouse does.
 type Controls struct {
 	held, struck   map[string]bool // struck keys went down since the last tick
 	stick, trigger *Contact
 	cursor         *arena.Vec // nil until the mouse has moved, and after a touch
 	shot           *arena.Vec // waits for the gun to reload
+	tappedHUD      bool
 }
 
 // New returns controls with nothing pressed.
@@ -77,7 +80,7 @@ func (c *Controls) Handle(e Event) {
 func (c *Controls) Dash() { c.struck[dashKey] = true }
 
 func (c *Controls) press(e Event) {
-	contact := &Contact{From: e.At, At: e.At, pointer: e.Pointer}
+	contact := &Contact{From: e.At, At: e.At, pointer: e.Pointer, onHUD: e.OnHUD}
 	if e.Finger && c.stick == nil {
 		c.stick = contact
 	} else {
@@ -103,7 +106,11 @@ func (c *Controls) release(e Event) {
 		c.trigger = nil
 	}
 	if c.stick.is(e) {
-		if !c.stick.dragged {
+		switch {
+		case c.stick.dragged:
+		case c.stick.onHUD:
+			c.tappedHUD = true
+		default:
 			c.shot = &c.stick.From
 		}
 		c.stick = nil
@@ -139,7 +146,7 @@ func (c *Controls) Sight() (at arena.Vec, ok bool) {
 
 // Tick returns the intent for a tick, in which the gun is loaded or not.
 func (c *Controls) Tick(loaded bool) Intent {
-	intent := Intent{Fire: c.trigger != nil || c.shot != nil, Dash: c.held[dashKey] || c.struck[dashKey]}
+	intent := Intent{Fire: c.trigger != nil || c.shot != nil, Dash: c.held[dashKey] || c.struck[dashKey], TappedHUD: c.tappedHUD}
 	intent.Aim, intent.Aiming = c.Sight()
 	if stick, ok := c.Stick(); ok {
 		intent.Move = stick.At.Sub(stick.From).Times(1.0 / StickReach)
@@ -152,6 +159,7 @@ func (c *Controls) Tick(loaded bool) Intent {
 	intent.Move = arena.Vec{X: max(-1, min(intent.Move.X, 1)), Y: max(-1, min(intent.Move.Y, 1))}
 
 	clear(c.struck)
+	c.tappedHUD = false
 	if loaded {
 		c.shot = nil
 	}

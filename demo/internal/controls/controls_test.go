@@ -81,3 +81,31 @@ func TestLiftingOneFingerLeavesTheOther(t *testing.T) {
 	after(c, finger(3, down, 9, 9))
 	testkit.Equal(t, "the trigger", after(c, finger(1, up, 88, 0), finger(3, move, 1, 2)), intent{Fire: true, Aiming: true, Aim: vec{X: 1, Y: 2}})
 }
+
+func TestADragThatStartsOnTheHUDFliesAndOnlyATapThereIsTheHUDs(t *testing.T) {
+	c, onHUD := controls.New(), finger(1, down, 100, 100)
+	onHUD.OnHUD = true
+	testkit.Equal(t, "a drag", after(c, onHUD, finger(1, move, 122, 100)), intent{Move: vec{X: 0.5}})
+	testkit.Equal(t, "its end", after(c, finger(1, up, 122, 100)), intent{})
+	testkit.Equal(t, "a tap", after(c, onHUD, finger(1, up, 100, 100)), intent{TappedHUD: true})
+	testkit.Equal(t, "the tick after", after(c), intent{})
+}
+
+func TestAPressThatIsReleasedWithinATickCountsOnce(t *testing.T) {
+	for name, poll := range map[string]controls.Poll{
+		"reported as still down": {Struck: []string{"D"}, Held: []string{"D"}, Clicked: true, Holding: true},
+		"reported as up":         {Struck: []string{"D"}, Clicked: true},
+	} {
+		var p controls.Poller
+		c := controls.New()
+		testkit.Equal(t, name, after(c, p.Events(poll)...), intent{Move: vec{X: 1}, Fire: true, Aiming: true})
+		testkit.Equal(t, "the tick after", after(c, p.Events(controls.Poll{})...), intent{Aiming: true})
+	}
+}
+
+func TestWhatIsHeldInAWindowStaysDown(t *testing.T) {
+	var p controls.Poller
+	c, held := controls.New(), controls.Poll{Held: []string{"D"}, Holding: true}
+	after(c, p.Events(controls.Poll{Struck: held.Held, Held: held.Held, Clicked: true, Holding: true})...)
+	testkit.Equal(t, "the tick after", after(c, p.Events(held)...), intent{Move: vec{X: 1}, Fire: true, Aiming: true})
+}

@@ -22,4 +22,5 @@ type Event struct {
 	Pointer int
 	Finger  bool
 	At      arena.Vec
+	OnHUD   bool // a finger has come down there
 }

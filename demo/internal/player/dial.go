@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/netlerp/netlerp/demo/internal/cli"
 	"github.com/netlerp/netlerp/online"
@@ -18,4 +19,13 @@ func Dialer(flags cli.Flags) (transport.Dialer, error) {
 // Unreachable says why a player has not connected.
 func Unreachable(status online.Status) error {
 	return fmt.Errorf("could not connect: %w", cmp.Or(status.Err, errors.New("the server has not answered")))
+}
+
+// NotJoined says why the player has not connected. It blames no server that may only need more time.
+func (p *Player) NotJoined() error {
+	status := p.Conn.Status()
+	if status.Err == nil && time.Since(p.started) < mostFirstWait {
+		return errors.New("could not connect: time was up too soon, and the server has not answered yet; give a longer -duration")
+	}
+	return Unreachable(status)
 }

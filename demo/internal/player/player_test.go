@@ -3,7 +3,9 @@ package player_test
 import (
 	"context"
 	"errors"
+	"net"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -85,6 +87,33 @@ func TestAFirstDialThatFailsIsExplained(t *testing.T) {
 			testkit.Equal(t, "quotes the error", p.Notice().Detail == cause.Error(), want != notAnswering)
 		})
 	}
+}
+
+func TestBlockedUDPIsNamedWithTheRemedy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dial, err := transport.NewDialer("192.0.2.1:7667", transport.DialConfig{
+			Kind: transport.KindWebTransport, CertificateHash: strings.Repeat("0", 64),
+			ListenPacket: func() (net.PacketConn, error) { return nil, errors.New("UDP is blocked") },
+		})
+		testkit.Must(t, err)
+		p := join(t, dial)
+		wantNotices(t, notices(p, 10*time.Second), player.NoWebTransport)
+		testkit.Equal(t, "names the remedy", strings.Contains(p.Notice().Detail, "WebSocket"), true)
+	})
+}
+
+func TestARunTooShortToJoinDoesNotBlameTheServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := join(t, func(ctx context.Context) (transport.Conn, error) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		})
+		asksForMoreTime := func() bool { return strings.Contains(p.NotJoined().Error(), "longer -duration") }
+		notices(p, 500*time.Millisecond)
+		testkit.Equal(t, "after 500 ms, asks for more time", asksForMoreTime(), true)
+		notices(p, 8*time.Second)
+		testkit.Equal(t, "after 8 s, asks for more time", asksForMoreTime(), false)
+	})
 }
 
 func TestAGhostIsTheShipWithSmoothingSwitchedTheOtherWay(t *testing.T) {
