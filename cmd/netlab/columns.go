@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -13,16 +15,17 @@ import (
 const (
 	exampleColumns = "send=server_time_ms,delay=latency_ms"
 	columnsHelp    = "A log has send, and delay or arrival. Positions have time, x, y, id and teleport.\n" +
-		"Times are in ms, unless the name ends in another unit or is given one, as in send=stamp:s"
+		"Times are in ms, unless the name ends in s, us or ns as a word of its own, or is given\n" +
+		"a unit, as in send=stamp:s, or the rate of its ticks, as in send=tick:60hz"
 )
 
 var (
 	roles = []string{"send", "delay", "arrival", "time", "x", "y", "id", "teleport"}
 	units = map[string]time.Duration{
 		"s": time.Second, "sec": time.Second, "secs": time.Second, "seconds": time.Second,
-		"ms": time.Millisecond,
-		"us": time.Microsecond, "µs": time.Microsecond, "usec": time.Microsecond, "micros": time.Microsecond,
-		"ns": time.Nanosecond, "nsec": time.Nanosecond, "nanos": time.Nanosecond,
+		"ms": time.Millisecond, "msec": time.Millisecond, "millis": time.Millisecond, "milliseconds": time.Millisecond,
+		"us": time.Microsecond, "µs": time.Microsecond, "usec": time.Microsecond, "micros": time.Microsecond, "microseconds": time.Microsecond,
+		"ns": time.Nanosecond, "nsec": time.Nanosecond, "nanos": time.Nanosecond, "nanoseconds": time.Nanosecond,
 	}
 )
 
@@ -59,12 +62,44 @@ func (c columns) check() error {
 	return nil
 }
 
-// withUnit splits "stamp:s" into the column's name and its unit. Otherwise the
-// unit is the name's last word, as in rtt_us, rttUs or "RTT (us)", or else ms.
-func withUnit(column string) (name string, unit time.Duration) {
-	if i := strings.LastIndexByte(column, ':'); i >= 0 && units[column[i+1:]] != 0 {
-		return column[:i], units[column[i+1:]]
+// A timeColumn is a column of times, in a unit.
+type timeColumn struct {
+	name    string
+	unit    time.Duration
+	assumed bool // nothing gave the unit, so it is ms
+}
+
+// parseTimeColumn reads "stamp:s" or "tick:60hz". Otherwise the unit is the
+// name's last word, as in rtt_us, rttUs or "RTT (us)", or else ms.
+func parseTimeColumn(text string) timeColumn {
+	if i := strings.LastIndexByte(text, ':'); i >= 0 {
+		if unit := parseUnit(text[i+1:]); unit != 0 {
+			return timeColumn{name: text[:i], unit: unit}
+		}
 	}
+	unit := units[lastWord(text)]
+	return timeColumn{name: text, unit: cmp.Or(unit, time.Millisecond), assumed: unit == 0}
+}
+
+// parseUnit returns 0 for what is neither a unit nor a rate of ticks.
+func parseUnit(text string) time.Duration {
+	number, isRate := strings.CutSuffix(strings.ToLower(text), "hz")
+	if rate, err := strconv.ParseFloat(number, 64); isRate && err == nil && rate >= 1e-3 && rate <= 1e9 {
+		return time.Duration(math.Round(float64(time.Second) / rate))
+	}
+	return units[text]
+}
+
+// assumptions says if the unit was assumed. The role is the column's in -columns.
+func (c timeColumn) assumptions(role string) []string {
+	if !c.assumed {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s names no unit, and was taken for ms. If it is not, give one, as in %s=%[1]s:s, or :us, :ns or, for ticks, :60hz.", c.name, role)}
+}
+
+// lastWord splits a name at punctuation and at capitals. It returns the word in lower case.
+func lastWord(column string) string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range column {
@@ -75,7 +110,7 @@ func withUnit(column string) (name string, unit time.Duration) {
 		previous = r
 	}
 	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !isAlphanumeric(r) })
-	return column, cmp.Or(units[words[len(words)-1]], time.Millisecond)
+	return words[len(words)-1]
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -39,16 +39,16 @@ func newLab(command string, stdin io.Reader, out io.Writer) *lab {
 		fps: defaultFPS, price: millis(netclient.Balanced), columns: columns{},
 	}
 	l.flags.SetOutput(io.Discard)
-	l.flags.Var(number{&l.rate, 1, 1000}, "rate", "`snapshots` a second (default: 30 for a preset; for a recording, its own rows, which advise\nand -motion resample to 30 unless they are a game's log or come 10 to 30 a second)")
-	l.flags.Var(number{&l.fps, 1, 1000}, "fps", "`frames` a second")
-	l.flags.DurationVar(&l.duration, "duration", 2*time.Minute, "how long a preset runs")
+	l.flags.Var(number{&l.rate, 1, 1000}, "rate", "`snapshots` a second, 1 to 1000 (default: 30 for a preset; for a recording, its own rows, which advise\nand -motion resample to 30 unless they are a game's log, or a CSV trace of 10 to 30 a second).\nEach takes the delay or loss of the last row sent at or before its time")
+	l.flags.Var(number{&l.fps, 1, 1000}, "fps", "`frames` a second; at a multiple of the rate, frames and arrivals lock in phase, as real ones do not")
+	l.flags.DurationVar(&l.duration, "duration", 2*time.Minute, "how long a preset runs, from 1s to 1h")
 	l.flags.Uint64Var(&l.seed, "seed", 1, "seed of a preset, and of simulated motion")
 	l.flags.Var(l.columns, "columns", "`names` of the columns in a file of your own, as in "+exampleColumns+"\n"+columnsHelp)
 	return l
 }
 
 func (l *lab) offerPrice() {
-	l.flags.Var(number{&l.price, 1, 10_000}, "price", "`ms` of lag worth paying to avoid 1% of hitch")
+	l.flags.Var(number{&l.price, 1, 10_000}, "price", "`ms` of lag worth paying to avoid 1% of hitch, 1 to 10000; it tunes netlerp and weighs the cost")
 }
 
 // parse reads the flags, wherever they stand, and returns the other arguments.

@@ -22,15 +22,20 @@ type link struct {
 
 // gameRate is the send rate at which to judge s for a game. Unless -rate is given,
 // it is 0, for the recording's own rows, if they are a game's snapshots or could be:
-// resampling those would only repeat some losses and skip others.
+// resampling those would only repeat some losses and skip others. A ping's rate is no game's.
 func (l *lab) gameRate(s source) float64 {
 	const slowestGame, tolerance = 10, 1.02
-	if l.rate == 0 && s.Trace != nil {
-		if rate := rateOf(s.Trace); s.format == gameLog || rate*tolerance >= slowestGame && rate <= tolerance*defaultRate {
-			return 0
-		}
+	if l.rate != 0 || s.Trace == nil || s.format == pingOutput {
+		return cmp.Or(l.rate, defaultRate)
 	}
-	return cmp.Or(l.rate, defaultRate)
+	switch rate := rateOf(s.Trace); {
+	case s.format == gameLog:
+	case rate*tolerance < slowestGame || rate > tolerance*defaultRate:
+		return defaultRate
+	case rate*tolerance < defaultRate:
+		warn(s.name, fmt.Sprintf("Its rows, %.1f a second, were taken for your game's snapshots. If they are not, give the game's rate, as in -rate %d.", rate, defaultRate))
+	}
+	return 0
 }
 
 // send streams snapshots over s. A rate of 0 takes a recording's rows for them.

@@ -145,5 +145,7 @@ func TestOutagesAtEitherEndAreLeftOutToo(t *testing.T) {
 	log := trace(0, 2000, func(i int) string { return map[bool]string{true: "40"}[i >= 500 && i < 1500] })
 	says(t, netlab(t, log, "advise -"), "0.00% lost", "2 outages (10s at 0s, 10s at 30s)")
 	log = trace(0, 2000, func(i int) string { return map[bool]string{true: "40"}[i < 20] })
-	says(t, refusal(log, "advise -"), "under a second is left to score beside an outage of 40s at 0s")
+	for _, command := range []string{"advise -", "compare -"} {
+		says(t, warnings(t, log, command), "Under a second is left to score beside an outage of 40s at 0s")
+	}
 }

@@ -18,6 +18,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"strings"
 
@@ -34,13 +35,17 @@ var usage = `netlab plays network traces through the netlerp client.
 A LINK is a CSV file of send_ms,delay_ms, your game's own log (see -columns), the
 output of ping -D (Linux) or ping --apple-time (macOS), - for standard input, or
 a preset: ` + strings.Join(netsim.Presets(), ", ") + `.
-Add -h to a command for its flags.
+Write ./wifi for a file with a preset's name.
+
+Add -h to a command for its flags, which go before or after the links. What netlab
+assumes about a file goes to standard error, as do errors, with exit status 1.
 `
 
 func main() {
+	log.SetFlags(0)
+	log.SetPrefix("netlab: ")
 	if err := run(os.Args[1:], os.Stdin, os.Stdout); err != nil {
-		fmt.Fprintln(os.Stderr, "netlab:", err)
-		os.Exit(1)
+		log.Fatal(err)
 	}
 }
 

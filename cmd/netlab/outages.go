@@ -36,11 +36,19 @@ func findOutages(trace netsim.Trace) (outages []outage) {
 	return outages
 }
 
-// sendBetweenOutages is send, over a recording whose outages are cut out and
-// whose remaining parts are joined up.
+// sendBetweenOutages is send, over a recording whose outages are cut out.
 func (l *lab) sendBetweenOutages(s source, rate float64) (link, error) {
-	if len(s.outages) == 0 {
-		return l.send(s, rate)
+	if len(s.outages) > 0 {
+		s.Trace = s.rest
+	}
+	return l.send(s, rate)
+}
+
+// cutOutOutages finds the outages, and joins up the remaining parts. If too
+// little remains, the outages count as part of the link.
+func (s *source) cutOutOutages() {
+	if s.outages = findOutages(s.Trace); len(s.outages) == 0 {
+		return
 	}
 	var rest netsim.Trace
 	var shift time.Duration
@@ -57,11 +65,11 @@ func (l *lab) sendBetweenOutages(s source, rate float64) (link, error) {
 			rest = append(rest, p)
 		}
 	}
+	s.rest = rest
 	if rest.Span() < time.Second {
-		return link{}, fmt.Errorf("%s: under a second is left to score beside %s", s.name, nameOutages(s.outages))
+		warn(s.name, fmt.Sprintf("Under a second is left to score beside %s, so nothing was cut out.", nameOutages(s.outages)))
+		s.outages = nil
 	}
-	s.Trace = rest
-	return l.send(s, rate)
 }
 
 // nameOutages gives, for instance, "2 outages (3m0s at 1m5s, 12s at 9m30s)".

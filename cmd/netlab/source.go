@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"slices"
 	"strings"
@@ -22,6 +23,21 @@ const (
 	pingOutput
 )
 
+// A recording is a file as it was read.
+type recording struct {
+	trace   netsim.Trace
+	format  format
+	assumed []string // what the file left open, and how it was taken
+}
+
+// warn tells of an assumption about a file. It goes to standard error, so that it
+// shows beside any form of output.
+func warn(file string, assumed ...string) {
+	for _, text := range assumed {
+		log.Printf("%s: %s", file, text)
+	}
+}
+
 // source is a link as the user named it: a model, or a recording.
 type source struct {
 	name string
@@ -32,6 +48,7 @@ type source struct {
 	missingRows int  // losses that were inferred from gaps in the send times
 	lossUnknown bool // no row is a loss, and the gaps are too uneven to tell
 	outages     []outage
+	rest        netsim.Trace // without the outages, if there are any
 }
 
 func (l *lab) open(name string) (source, error) {
@@ -71,33 +88,35 @@ func (l *lab) readText(name string) (string, error) {
 }
 
 func (s *source) read(text string, names columns) error {
-	var err error
-	if s.Trace, s.format, err = readRecording(text, names); err != nil {
+	r, err := readRecording(text, names)
+	if err != nil {
 		return err
 	}
+	warn(s.name, r.assumed...)
+	s.Trace, s.format = r.trace, r.format
 	s.fillGaps()
-	s.outages = findOutages(s.Trace)
+	s.cutOutOutages()
 	return nil
 }
 
 // readRecording takes text for a game's log if it has the named columns, and
 // otherwise for a trace or the output of ping.
-func readRecording(text string, names columns) (trace netsim.Trace, f format, err error) {
+func readRecording(text string, names columns) (r recording, err error) {
 	var notLog error
 	if names["send"] != "" {
-		if trace, notLog = readLog(text, names); !errors.Is(notLog, table.ErrNoHeader) {
-			return trace, gameLog, notLog
+		if r, notLog = readLog(text, names); !errors.Is(notLog, table.ErrNoHeader) {
+			return r, notLog
 		}
 	}
-	trace, err = netsim.ReadTrace(strings.NewReader(text))
+	trace, err := netsim.ReadTrace(strings.NewReader(text))
 	err = errors.Unwrap(err) // the caller names the file, in place of the package
 	if errors.Is(err, table.ErrNoHeader) {
-		return nil, traceFile, cmp.Or(notLog, fmt.Errorf("%w. For a log of your own, name its columns, as in -columns %s", err, exampleColumns))
+		return r, cmp.Or(notLog, fmt.Errorf("%w. For a log of your own, name its columns, as in -columns %s", err, exampleColumns))
 	}
 	if _, notCSV := table.Find(text, []string{"send_ms", "delay_ms"}); notCSV != nil {
-		return trace, pingOutput, err
+		return recording{trace: trace, format: pingOutput}, err
 	}
-	return trace, traceFile, err
+	return recording{trace, traceFile, repeatedSendTimes(trace)}, err
 }
 
 // describe sums up what k carried over s, in a way that no offset between clocks affects.

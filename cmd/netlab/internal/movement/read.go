@@ -68,7 +68,7 @@ func Read(text string, c Columns) (tracks []Track, still int, err error) {
 		return nil, 0, errors.New("nothing moves: want two or more rows for an entity, at different positions")
 	}
 	if tick := Tick(tracks); tick < shortestTick || tick > longestTick {
-		return nil, 0, fmt.Errorf("by %s the rows are %v apart: want one for each tick, or give the column's unit, as in -columns time=%[1]s:s", c.Time, tick)
+		return nil, 0, fmt.Errorf("by %s the rows are %v apart: want one for each tick, or give the column's unit, as in -columns time=%[1]s:s or, for ticks, :60hz", c.Time, tick)
 	}
 	return tracks, len(all) - len(tracks), nil
 }
