@@ -165,3 +165,8 @@ func TestAPingWithNoSendTimesIsRefusedWithAWayThatWorks(t *testing.T) {
 		refused(t, err, want)
 	}
 }
+
+func TestAStampedNoteAmongPingsRepliesIsIgnored(t *testing.T) {
+	const first, second = "[9.02] 64 bytes from ::1: icmp_seq=1 ttl=57 time=20 ms\n", "[9.12] 64 bytes from ::1: icmp_seq=2 ttl=57 time=20 ms\n"
+	same(t, read(t, first+"[9.05] moved to room=attic\n"+second), read(t, first+second))
+}

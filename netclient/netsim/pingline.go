@@ -73,6 +73,9 @@ func parseSequence(line string) (seq uint16, found bool, err error) {
 		return 0, false, nil
 	}
 	n, err := strconv.ParseUint(m[1], 10, 16)
+	if err != nil && !strings.Contains(line, "icmp_seq") && !replyFields.MatchString(line) {
+		return 0, false, nil // some other line with a stamp, such as the user's own note
+	}
 	if err != nil {
 		return 0, false, fmt.Errorf("icmp_seq %.40q is not a number from 0 to 65535", m[1])
 	}

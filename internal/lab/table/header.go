@@ -1,5 +1,5 @@
 // Package table reads named columns of numbers from CSV as people and
-// spreadsheets save it: in any common encoding, with any common separator or
+// spreadsheets save it: in UTF-8 or UTF-16, with any common separator or
 // decimal mark, and with titles, comments and blank rows.
 package table
 

@@ -1,12 +1,12 @@
 package table
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -14,8 +14,13 @@ const (
 	maxLineSize = 64 << 10
 )
 
-// ReadText returns all of r as UTF-8, with Unix line ends. The input may be
-// 64 MiB long, and a line 64 KiB.
+var (
+	invisible = strings.NewReplacer("\x00", "", "\x1a", "", "\ufeff", "")
+	lineEnds  = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+)
+
+// ReadText returns all of r, decoded as its byte-order mark says, with Unix line
+// ends. The input may be 64 MiB long, and a line 64 KiB.
 func ReadText(r io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
 	if err != nil {
@@ -24,7 +29,10 @@ func ReadText(r io.Reader) (string, error) {
 	if len(data) > maxFileSize {
 		return "", fmt.Errorf("the file is over the limit of %d MiB", maxFileSize>>20)
 	}
-	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\x1a", "").Replace(decode(data))
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return "", err
+	}
+	text := lineEnds.Replace(invisible.Replace(string(data)))
 	n := 0
 	for line := range strings.Lines(text) {
 		if n++; len(line) > maxLineSize {
@@ -32,27 +40,6 @@ func ReadText(r io.Reader) (string, error) {
 		}
 	}
 	return text, nil
-}
-
-// decode knows UTF-16 by its byte-order mark, or by the zero in its first letter.
-// Any other encoding is left alone, since numbers are ASCII in all of them.
-func decode(data []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case len(data) < 2:
-		return string(data)
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || data[1] == 0:
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0:
-		order = binary.BigEndian
-	default:
-		return string(data)
-	}
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
 }
 
 // AtLine adds a line number, counted from 1, to an error.
