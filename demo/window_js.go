@@ -36,9 +36,7 @@ func followZoom() {
 	}
 	resize()
 	window.Call("addEventListener", "resize", js.FuncOf(func(js.Value, []js.Value) any {
-		if document.Call("querySelector", "canvas").Truthy() { // or the game has ended
-			resize()
-		}
+		resize()
 		return nil
 	}), map[string]any{"capture": true}) // before Ebitengine's own listener
 }
