@@ -36,7 +36,8 @@ type Feed struct {
 	err       error
 	timeline  *netclient.Client // nil if it cannot be known
 	snapshot  func(s *protocol.Snapshot, predicted ackChoice, d dialect) error
-	noteInput func(seq uint32) // tells the stream's predictors that Send has used a number
+	noteInput func(seq uint32)                     // tells the stream's predictors that Send has used a number
+	withhold  func(id netclient.ID, withheld bool) // and that the server has taken an entity away, or given it back
 	event     func(id uint64, e protocol.Event, d dialect) error
 }
 

@@ -2,8 +2,10 @@ package online
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online/internal/protocol"
 )
 
@@ -40,12 +42,22 @@ func (cc *clientConn) acknowledge(p *protocol.Packet, size int, f *protocol.Fram
 }
 
 func (cc *clientConn) acknowledgeInputs(f *protocol.Frame) {
-	for _, snapshot := range f.Snapshots[:len(cc.client.inputs)] {
-		if snapshot == nil {
+	c := cc.client
+	for index, ch := range c.schema.channels {
+		if ch.kind != kindInput || f.Snapshots[ch.stream.index] == nil {
 			continue
 		}
-		for _, o := range snapshot.Owned {
-			cc.client.inputs[o.Channel].acknowledge(o)
+		owned, s := f.Snapshots[ch.stream.index].Owned, &c.inputs[index]
+		if i := slices.IndexFunc(owned, func(o protocol.Owned) bool { return o.Channel == index }); i >= 0 {
+			s.acknowledge(owned[i])
+		} else if s.steered {
+			s.assigned, s.steered = false, false
+		} else {
+			continue
+		}
+		if withhold := c.feeds[ch.stream.index].withhold; withhold != nil {
+			// Another input may steer the same entity.
+			withhold(s.entity, !slices.ContainsFunc(owned, func(o protocol.Owned) bool { return netclient.ID(o.ID) == s.entity }))
 		}
 	}
 }

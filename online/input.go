@@ -20,6 +20,7 @@ type Input[I any] struct {
 	channel *channel
 	codec   channelCodec[I]
 	config  *netserver.InputConfig // nil for the server's
+	buttons *[]func(*I) *bool      // behind a pointer so that an Input is comparable
 }
 
 // anyInput is an Input of any type.
@@ -32,6 +33,11 @@ type anyInput interface {
 func DeclareInput[I, S any](steers *Stream[S], name string, codec wire.Codec[I]) *Input[I] {
 	in := &Input[I]{channel: &channel{schema: steers.channel.schema, kind: kindInput, name: name, stream: steers.channel}}
 	in.channel.input = in
+	steers.onFeed = append(steers.onFeed, func(s *netclient.Stream[S]) {
+		if in.buttons != nil {
+			netclient.SetPresses(s, *in.buttons...)
+		}
+	})
 	in.codec = declare(in.channel, codec)
 	if r, ok := in.codec.Codec.(rounder[I]); ok {
 		steers.onFeed = append(steers.onFeed, func(s *netclient.Stream[S]) { netclient.RoundInputs(s, r.Round) })
@@ -52,6 +58,17 @@ func (in *Input[I]) WithConfig(config netserver.InputConfig) *Input[I] {
 	return in
 }
 
+// WithPresses says which fields of this input are presses, for the server's queues and the clients'
+// predictors alike, and returns it. See [netclient.SetPresses]. Call it where the input is declared.
+func (in *Input[I]) WithPresses(buttons ...func(*I) *bool) *Input[I] {
+	if slices.ContainsFunc(buttons, func(b func(*I) *bool) bool { return b == nil }) {
+		panic("online: WithPresses was given a nil button")
+	}
+	buttons = slices.Clone(buttons)
+	in.buttons = &buttons
+	return in
+}
+
 // Assign gives a client the entity that it steers, in place of any earlier one, for as long as it
 // stays in its room. The client learns of it with the stream's next snapshot, and until then sends
 // no input. The entity need not exist: a player who is dead can still ask to respawn.
@@ -62,6 +79,18 @@ func (in *Input[I]) Assign(p *Peer, id netclient.ID) {
 		p.owned = slices.Insert(p.owned, i, protocol.Owned{Channel: in.channel.index})
 	}
 	p.owned[i].ID = uint64(id)
+	p.inputs[in.channel.index].discard(false)
+}
+
+// Unassign takes away the entity that a client steers, and leaves it in its room as a spectator.
+// Its inputs are dropped from now on. With the stream's next snapshot it has no [Input.Entity], and
+// its predictor lets go, so that the entity is drawn like any other.
+func (in *Input[I]) Unassign(p *Peer) {
+	p.server.schema.must(in.channel)
+	if i, assigned := in.find(p); assigned {
+		p.owned = slices.Delete(p.owned, i, i+1)
+		p.inputs[in.channel.index].discard(true)
+	}
 }
 
 func (in *Input[I]) find(p *Peer) (i int, assigned bool) {
@@ -87,7 +116,10 @@ func (in *Input[I]) Entity(c *Client) (id netclient.ID, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := &c.inputs[in.channel.index]
-	return s.entity, s.assigned
+	if !s.assigned {
+		return 0, false
+	}
+	return s.entity, true
 }
 
 // SendPending sends what [netclient.Predictor.Pending] returns, and does not keep the slice. Call it

@@ -26,6 +26,9 @@ type inputReceiver interface {
 	receive(item *protocol.Item) error
 	collect(now time.Duration)
 	acks() (applied, received uint32)
+	// discard says whether inputs are dropped as they fall due. They are still
+	// acknowledged, so that the numbering is right when the client steers again.
+	discard(on bool)
 	// restart forgets every input, and refuses those given before the client's latest change of room.
 	restart(moves uint64)
 }
@@ -34,9 +37,11 @@ type typedReceiver[I any] struct {
 	channel *channel
 	codec   wire.Codec[I]
 	config  netserver.InputConfig
+	buttons []func(*I) *bool
 	queue   *netserver.InputQueue[I]
 
 	started     bool // the queue's clock
+	discarding  bool
 	collectedAt time.Duration
 
 	mu      sync.Mutex
@@ -61,13 +66,17 @@ func (in *Input[I]) newReceiver(config netserver.InputConfig, d dialect) inputRe
 		config = *in.config
 	}
 	r := &typedReceiver[I]{channel: in.channel, codec: in.codec.in(d), config: config, decodes: maxDecodes}
+	if in.buttons != nil {
+		r.buttons = *in.buttons
+	}
 	r.restart(0)
 	return r
 }
 
 func (r *typedReceiver[I]) restart(moves uint64) {
 	r.queue, _ = netserver.NewInputQueue[I](r.config) // Serve has checked the config
-	r.started = false
+	r.queue.SetPresses(r.buttons...)
+	r.started, r.discarding = false, false
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.moves = moves
@@ -105,9 +114,10 @@ func (r *typedReceiver[I]) wants(item *protocol.Item) bool {
 }
 
 func (r *typedReceiver[I]) collect(now time.Duration) {
-	if !r.started && !r.config.StandIn {
+	// A new queue is empty, and from this call on the client saves up time.
+	if r.discarding || !r.started && !r.config.StandIn {
 		r.started = true
-		for range r.queue.Due(now) { // it is empty; from here on the client saves up time
+		for range r.queue.Due(now) {
 			continue
 		}
 	}
@@ -125,6 +135,8 @@ func (r *typedReceiver[I]) collect(now time.Duration) {
 	}
 	r.arrived = r.arrived[:0]
 }
+
+func (r *typedReceiver[I]) discard(on bool) { r.discarding = on }
 
 func (r *typedReceiver[I]) acks() (applied, received uint32) {
 	return r.queue.Ack(), r.queue.Received()

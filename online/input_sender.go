@@ -13,6 +13,7 @@ import (
 type inputSender struct {
 	entity    netclient.ID
 	assigned  bool
+	steered   bool // entity was assigned, perhaps in another room or on an earlier connection
 	predicted bool // the inputs come from SendPending
 	inputs    []protocol.Input
 
@@ -41,7 +42,7 @@ func (s *inputSender) reset() {
 	if !s.predicted {
 		s.lost.add(len(s.inputs), ErrBacklog)
 	}
-	*s = inputSender{predicted: s.predicted, lost: s.lost}
+	*s = inputSender{entity: s.entity, steered: s.steered, predicted: s.predicted, lost: s.lost}
 }
 
 // add numbers an input and queues it.
@@ -79,7 +80,8 @@ func (s *inputSender) keep(first uint32, resync bool, n int) (known int) {
 }
 
 func (s *inputSender) acknowledge(owned protocol.Owned) {
-	s.entity, s.assigned = netclient.ID(owned.ID), true
+	s.entity = netclient.ID(owned.ID)
+	s.assigned, s.steered = true, true
 	applied := 0
 	for applied < len(s.inputs) && !serial.After(s.inputs[applied].Seq, owned.Ack) {
 		applied++

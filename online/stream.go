@@ -25,7 +25,7 @@ type Stream[S any] struct {
 
 // streamState is behind a pointer so that a Stream is comparable.
 type streamState[S any] struct {
-	onFeed     []func(*netclient.Stream[S]) // one for each of its inputs that rounds
+	onFeed     []func(*netclient.Stream[S]) // tell its predictors of its inputs' rounding and presses
 	logBuffers entityBuffers[S]
 }
 
@@ -58,7 +58,8 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 		}
 		return into.Push(netclient.Snapshot[S]{Time: snapshot.Time, Entities: entities})
 	}
-	return Feed{channel: s.channel, timeline: into.Client(), snapshot: push, noteInput: inner.Open(into.Playback()).Predictions.NoteInput}
+	predictions := inner.Open(into.Playback()).Predictions
+	return Feed{channel: s.channel, timeline: into.Client(), snapshot: push, noteInput: predictions.NoteInput, withhold: predictions.Withhold}
 }
 
 // An ackChoice has bit n set if a predictor feeds input channel n. An entity that several inputs
