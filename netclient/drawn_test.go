@@ -6,9 +6,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/netlerp/netlerp/components"
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/internal/testkit/rig"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/systems"
 )
 
 // walk moves at 100 px/s for 40 s of frames, and checks each frame's steps once the clocks have settled.
@@ -119,4 +121,38 @@ func TestACorrectionInMotionKeepsTheMotion(t *testing.T) {
 	testkit.Equal(t, "simulated", m.simulated(), 710)
 	testkit.Near(t, "drawn, a little over a tick behind", drawnX(m.player), 707.5, 0.5)
 	testkit.Equal(t, "corrections", m.Client.Stats().Corrections, 1)
+}
+
+// sprite is an entity of a world that is a list of them.
+type sprite struct {
+	body   rig.Body
+	buffer components.InterpolationBuffer[rig.Body]
+}
+
+type sprites struct{}
+
+func (sprites) Valid(s *sprite) bool    { return s != nil }
+func (sprites) Entry(s *sprite) *sprite { return s }
+
+func TestRenderWritesThePlayerOnceAskedTo(t *testing.T) {
+	d := newDuel(t, standsIn, netclient.PredictorConfig{})
+	var me sprite
+	systems.Bind(d.Sys, d.Stream, sprites{}, func(s *sprite) *components.InterpolationBuffer[rig.Body] { return &s.buffer },
+		func(rig.Entity) *sprite { return &me }, func(s *sprite, b rig.Body) { s.body = b }, func(*sprite) {})
+	d.run(time.Second)
+	testkit.Equal(t, "x in the world, by default", me.body.X, 0)
+	testkit.Equal(t, "in the store, by default", d.Has(1), false)
+
+	d.player.SetRendered(true)
+	for range d.play(time.Second) {
+		testkit.Equal(t, "x in the world and the store", [2]float64{me.body.X, d.X(1)}, [2]float64{d.drawn(), d.drawn()})
+	}
+	d.player.Release()
+	for stride := range d.strides(time.Second, func() float64 { return me.body.X }) {
+		testkit.Near(t, "stride, once released", stride, 0, 4.1)
+	}
+	d.player.Control(1)
+	d.player.SetRendered(false)
+	d.run(time.Second)
+	testkit.Equal(t, "in the store, once switched off", d.Has(1), false)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/internal/testkit/rig"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/netclient/netsim"
 	"github.com/netlerp/netlerp/netserver"
 	"github.com/netlerp/netlerp/systems"
 )
@@ -73,6 +74,8 @@ type duel struct {
 	publish func(rig.Snapshot, netclient.Snapshot[puck])
 
 	up, down func() time.Duration // a negative latency is a loss
+
+	sendUp, sendDown func(arrive func())
 }
 
 func latency(d time.Duration) func() time.Duration { return func() time.Duration { return d } }
@@ -88,9 +91,11 @@ func newDuel(t testkit.T, kind serverKind, config netclient.PredictorConfig) *du
 	var err error
 	d.queue, err = netserver.NewInputQueue[move](netserver.InputConfig{Tick: d.tick, StandIn: kind == standsIn})
 	testkit.Must(t, err)
-	d.apply = func(in netclient.Input[move]) { d.me.State = step(d.me.State, in.Value) }
+	d.serveWith(step)
+	d.sendUp = func(arrive func()) { d.after(d.up(), arrive) }
+	d.sendDown = func(arrive func()) { d.after(d.down(), arrive) }
 	d.publish = func(me rig.Snapshot, pucks netclient.Snapshot[puck]) {
-		d.after(d.down(), func() { _, _ = d.Stream.Push(me), d.pucks.Push(pucks) })
+		d.sendDown(func() { _, _ = d.Stream.Push(me), d.pucks.Push(pucks) })
 	}
 	d.predict(config)
 	d.serve(3 * ms)
@@ -161,7 +166,7 @@ func (d *duel) update() {
 	d.Sys.Network()
 	d.player.Step(d.input())
 	if inputs := d.outgoing(); len(inputs) > 0 {
-		d.after(d.up(), func() {
+		d.sendUp(func() {
 			if _ = d.queue.Push(inputs...); inputs[len(inputs)-1].Seq > d.newest.Seq {
 				d.newest = inputs[len(inputs)-1]
 			}
@@ -228,4 +233,29 @@ func (d *duel) wantAgreement() {
 	d.input = func() move { return move{} }
 	d.run(2 * time.Second)
 	testkit.Near(d.T, "drawn, against the server", d.drawn(), d.me.State.X, 1e-6)
+}
+
+// over puts both directions on one of the simulated links.
+func (d *duel) over(preset string) {
+	profile, err := netsim.Load(preset)
+	testkit.Must(d.T, err)
+	direction := func(seed uint64) func(func()) {
+		link, err := netsim.NewLink[func()](profile, seed)
+		testkit.Must(d.T, err)
+		var poll func()
+		poll = func() {
+			for _, arrive := range link.Receive(d.Clock.Elapsed) {
+				arrive()
+			}
+			d.after(2*ms, poll)
+		}
+		poll()
+		return func(arrive func()) { link.Send(d.Clock.Elapsed, arrive) }
+	}
+	d.sendUp, d.sendDown = direction(1), direction(2)
+}
+
+// serveWith gives the server a step of its own.
+func (d *duel) serveWith(step func(rig.Body, move) rig.Body) {
+	d.apply = func(in netclient.Input[move]) { d.me.State = step(d.me.State, in.Value) }
 }

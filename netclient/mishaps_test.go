@@ -18,6 +18,20 @@ func TestPredictionRecoversFromAnyRunOfMishaps(t *testing.T) {
 	testkit.Check(t, func(rt *rapid.T) {
 		g := newGallery(rt, rapid.SampledFrom([]serverKind{waits, standsIn, takesNewest}).Draw(rt, "server"))
 		publish := g.publish
+		if rapid.Bool().Draw(rt, "presses") && g.kind != takesNewest {
+			g.withPresses()
+		}
+		g.player.SetRendered(rapid.Bool().Draw(rt, "rendered"))
+		g.Stream.SetTeleportRule(farApart)
+		g.Stream.SetPhysics(netclient.Physics[rig.Body]{Slide: aboveTheFloor})
+		_, err := netclient.NewTargets(g.player, g.puckStore.All())
+		testkit.Must(rt, err)
+		shots := g.listen()
+		g.player.Watch(func(before, after rig.Body) {
+			if after.Frame > before.Frame {
+				shots.Emit(after.Frame)
+			}
+		})
 		mishaps := map[string]func(){
 			"fire":         g.fire,
 			"walk":         func() { g.turnOften(4) },
@@ -34,6 +48,7 @@ func TestPredictionRecoversFromAnyRunOfMishaps(t *testing.T) {
 			"pause":        func() { g.pace = 0 },
 			"slow":         func() { g.pace = 0.3 },
 			"respawn":      func() { g.me.Life++ },
+			"knock back":   func() { g.me.State.X -= 400 },
 			"wild ack":     func() { g.tamper(func(e *rig.Entity) { e.Ack += 5000 }) },
 			"NaN":          func() { g.tamper(func(e *rig.Entity) { e.State.X = math.NaN() }) },
 			"die": func() {
@@ -61,5 +76,10 @@ func TestPredictionRecoversFromAnyRunOfMishaps(t *testing.T) {
 		testkit.Near(rt, "distance walked in a second", g.me.State.X-start, 60, 5)
 		testkit.Near(rt, "input lag", g.lag(), 150*ms, 100*ms)
 		testkit.Equal(rt, "pucks drawn", len(g.shown()), len(g.world))
+
+		shots.played, shots.undone = nil, nil
+		g.fire()
+		g.run(time.Second)
+		shots.want(rt, []int{g.me.State.Frame}, nil)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -203,4 +204,53 @@ func TestASpawnIsHandedToAPictureThatGuesses(t *testing.T) {
 		testkit.Equal(t, "pucks drawn", len(g.shown()), 2)
 	}
 	g.wantLog("confirm 7", "confirm 8")
+}
+
+func TestASpawnIsDrawnOnceHoweverShortItsLifeAndHoweverItsSnapshotsCome(t *testing.T) {
+	for _, life := range []float64{0, 1, 3, 5, 12} {
+		for _, held := range []time.Duration{0, 60 * ms, 130 * ms, 250 * ms} {
+			for _, overtaken := range []bool{false, true} {
+				g := newGallery(t, standsIn)
+				g.wall = 10*life - 1
+				fire := g.apply
+				g.apply = func(in netclient.Input[move]) {
+					fire(in)
+					g.world = slices.DeleteFunc(g.world, func(e netclient.Entity[puck]) bool { return e.State.X > g.wall })
+				}
+				var until time.Duration
+				g.down = func() time.Duration {
+					if until == 0 && len(g.world) > 0 {
+						until = g.Clock.Elapsed + held
+					}
+					if overtaken && len(g.world) == 0 {
+						return 50 * ms
+					}
+					return 50*ms + max(0, until-g.Clock.Elapsed)
+				}
+				g.fire()
+				frames := fmt.Sprint(len(g.shown()))
+				for range g.play(time.Second) {
+					frames += fmt.Sprint(len(g.shown()))
+				}
+				if rest := strings.TrimLeft(frames, "1"); rest == frames || strings.Trim(rest, "0") != "" || slices.Contains(g.log, "withdraw") {
+					t.Errorf("life %v, held up by %v, overtaken %v: frames %s, callbacks %v", life, held, overtaken, frames, g.log)
+				}
+			}
+		}
+	}
+}
+
+func TestAReplayOfAcknowledgedTicksSpawnsNothing(t *testing.T) {
+	g := newGallery(t, standsIn)
+	g.world = []netclient.Entity[puck]{{ID: 3, State: puck{Key: -1}}}
+	g.group.Predict(3, true)
+	g.publish = func(me rig.Snapshot, pucks netclient.Snapshot[puck]) { // each replay of the pucks goes 600 ms further back
+		g.after(50*ms, func() { testkit.Must(t, g.Stream.Push(me)) })
+		g.after(650*ms, func() { testkit.Must(t, g.pucks.Push(pucks)) })
+	}
+	g.refuse = true
+	g.run(2 * time.Second)
+	g.fire()
+	g.run(2 * time.Second)
+	g.wantLog("withdraw")
 }

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
 )
 
@@ -89,5 +90,78 @@ func TestAResyncInEveryPacketIsStillHeard(t *testing.T) {
 		if applied := q.tick(input{Seq: seq, Resync: true}); seq > 2 {
 			testkit.Equal(t, "applied", applied.Seq, seq)
 		}
+	}
+}
+
+type keys struct{ Walk, Jump bool }
+
+func newKeyQueue(t testkit.T, standIn bool) *netserver.InputQueue[keys] {
+	q, err := netserver.NewInputQueue[keys](netserver.InputConfig{StandIn: standIn})
+	testkit.Must(t, err)
+	q.SetPresses(func(k *keys) *bool { return &k.Jump })
+	return q
+}
+
+func TestAStandInRepeatsNoPressAndALatePressIsAppliedOnce(t *testing.T) {
+	q, now := newKeyQueue(t, true), time.Duration(0)
+	tickWith := func(inputs ...netclient.Input[keys]) keys {
+		testkit.Must(t, q.Push(inputs...))
+		now += tick
+		return slices.Collect(q.Due(now))[0].Value
+	}
+	walk, jump := keys{Walk: true}, keys{Walk: true, Jump: true}
+	tickWith(netclient.Input[keys]{Seq: 1, Value: jump})
+	tickWith()
+	testkit.Equal(t, "on time", tickWith(), jump)
+	for range 5 {
+		testkit.Equal(t, "a stand-in", tickWith(), walk)
+	}
+	late := []netclient.Input[keys]{{Seq: 2, Value: walk}, {Seq: 3, Value: jump}, {Seq: 4, Value: walk}, {Seq: 5, Value: jump}}
+	for _, want := range []keys{jump, walk, jump, walk, walk, walk} {
+		testkit.Equal(t, "after two late presses, sent again in each tick", tickWith(late...), want)
+	}
+}
+
+func TestNoPatternOfPressesIsFasterThanAKeyOrMoreThanWereSent(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		q := newKeyQueue(t, rapid.Bool().Draw(t, "stand in"))
+		sent, applied, last := 0, 0, false
+		for i := range 200 {
+			first := q.Ack() + uint32(rapid.IntRange(-20, 5).Draw(t, "offset"))
+			for n, down := range rapid.SliceOfN(rapid.Bool(), 0, 8).Draw(t, "keys") {
+				_ = q.Push(netclient.Input[keys]{Seq: first + uint32(n), Resync: i%50 == 0, Value: keys{Jump: down}})
+				if down {
+					sent++
+				}
+			}
+			for in := range q.Due(time.Hour + time.Duration(i)*tick) {
+				if in.Value.Jump {
+					applied++
+				}
+				if in.Value.Jump && last || applied > sent {
+					t.Fatalf("press %d of %d sent; the last input was a press too: %v", applied, sent, last)
+				}
+				last = in.Value.Jump
+			}
+		}
+	})
+}
+
+func TestTheInputsThatAClientLosesForBeingAheadKeepTheirPresses(t *testing.T) {
+	for _, standIn := range []bool{false, true} {
+		q, presses := newKeyQueue(t, standIn), 0
+		var seq uint32
+		for i := range 600 {
+			for ; int(seq) < i+80; seq++ {
+				testkit.Must(t, q.Push(netclient.Input[keys]{Seq: seq + 1, Value: keys{Jump: seq%10 == 0 && seq < 400}}))
+			}
+			for in := range q.Due(time.Hour + time.Duration(i)*tick) {
+				if in.Value.Jump {
+					presses++
+				}
+			}
+		}
+		testkit.Equal(t, "presses", presses, 40)
+		testkit.Near(t, "inputs waiting", float64(seq-q.Ack()), 2, 2)
 	}
 }
