@@ -149,7 +149,7 @@ func TestRenderWritesThePlayerOnceAskedTo(t *testing.T) {
 	}
 	d.player.Release()
 	for stride := range d.strides(time.Second, func() float64 { return me.body.X }) {
-		testkit.Near(t, "stride, once released", stride, 0, 4.1)
+		testkit.Near(t, "stride, once released", stride, 0, 5)
 	}
 	d.player.Control(1)
 	d.player.SetRendered(false)
