@@ -11,7 +11,7 @@ LINUX := $(filter Linux,$(shell uname))
 SCREEN := $(if $(LINUX),$(DISPLAY),yes)
 XVFB := $(if $(LINUX),xvfb-run -a)
 
-.PHONY: demo web test compat interop lint bench pictures api
+.PHONY: demo web test race e2e compat interop lint bench pictures api
 
 demo:
 ifeq ($(SCREEN),)
@@ -29,14 +29,21 @@ web:
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/
 	CGO_ENABLED=0 go run ./demo/server -web bin/web
 
-# With no package argument, go test shows what e2e says that it left out.
 test:
-	@scripts/setup.sh window xvfb browser
+	@scripts/setup.sh window xvfb
 	env -u DISPLAY CGO_ENABLED=0 go test $(CORE)
-	$(XVFB) go test -race ./...
-	go test -C e2e -count=1 -timeout 30m
+	$(XVFB) go test ./...
 	@echo "Left out: examples/donburi, which needs donburi and gmath. Run 'go test ./...' there."
-	@echo "Left out: the tests with Firefox, Caddy and nginx. Run 'make interop'."
+	@echo "Left out: the slower checks, which .ci/run adds: make race, e2e, compat and interop."
+
+race:
+	@scripts/setup.sh window xvfb
+	$(XVFB) go test -race -timeout 30m ./...
+
+# The demo in a real window and in Chromium. With no package argument, go test shows what it left out.
+e2e:
+	@scripts/setup.sh window xvfb browser
+	go test -C e2e -count=1 -timeout 30m
 
 # Each release's own tests, against today's library. For a part: make compat ARGS='./online -run Room'
 compat:
@@ -45,6 +52,7 @@ compat:
 		scripts/compat.sh "$$(basename "$$skips" .skip)" $(ARGS) || status=1; \
 	done; exit $$status
 
+# Firefox, Caddy and nginx.
 interop:
 	@scripts/setup.sh
 	scripts/interop.sh
