@@ -39,6 +39,7 @@ type tally struct {
 
 	applied []int
 	excuses []int // the inputs being given at each outage, reconnect and change of room
+	resyncs []int // the inputs that the predictor has marked as following those it gave up
 }
 
 func TestChaos(t *testing.T) {
@@ -116,6 +117,9 @@ func (c *chaos) serve(busy bool) {
 		if slices.Contains(c.joined, p) {
 			f.firstEvent = append(f.firstEvent, f.events)
 		}
+		if pending := f.me.Pending(); len(pending) > 0 && pending[0].Resync {
+			f.resyncs = append(f.resyncs, pending[0].Value.N)
+		}
 		if busy && c.luck.IntN(10) == 0 {
 			f.command(f.commands)
 			f.commands++
@@ -158,11 +162,17 @@ func (f *tally) checkEvents(t *testing.T) {
 }
 
 // checkInputs allows a gap only within half a second of a strike, where a predictor gives inputs up.
+// After an outage it goes on doing so until an acknowledgement gets through, which on these links
+// can take longer. So a gap that the predictor has announced is allowed for two seconds.
 func (f *tally) checkInputs(t *testing.T) {
 	t.Helper()
 	next := 1
 	for _, n := range append(f.applied, f.inputs+1) {
-		excused := slices.ContainsFunc(f.excuses, func(at int) bool { return at > next-30 && at < n+30 })
+		recovery := 30
+		if slices.Contains(f.resyncs, n) {
+			recovery = 120
+		}
+		excused := slices.ContainsFunc(f.excuses, func(at int) bool { return at > next-recovery && at < n+30 })
 		if n < next || n > next && !excused {
 			t.Fatalf("input %d was applied in place of %d", n, next)
 		}
