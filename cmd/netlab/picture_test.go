@@ -60,7 +60,7 @@ func TestScoresOfPositionsDoNotDependOnTheirUnitsOrColumns(t *testing.T) {
 
 func TestPositionsThatWouldSkewTheScoresGetANote(t *testing.T) {
 	coarse := rows("id,t_ms,x,y\nwall,0,0,0", 300, func(i int) string { return fmt.Sprintf("ann,%d,%d,0", 50*i, i+900*(i/200)) })
-	says(t, netlab(t, coarse, "compare -duration 5s -motion - lan"), "left out: 1 of 2", "look like teleports", "only 20 rows a second")
+	says(t, netlab(t, coarse, "compare -duration 5s -motion - lan"), `left out: 1 of 2, such as "wall"`, "look like teleports", "only 20 rows a second")
 }
 
 func TestBadMotionsAreRefusedWithTheRemedy(t *testing.T) {

@@ -52,7 +52,7 @@ func TestStillEntitiesAreCountedWhateverTheNumbersLookLike(t *testing.T) {
 	for _, x := range []string{"1234.5", `"1,234.5"`} {
 		_, still, err := movement.Read("id,t_ms,x,y\nann,0,"+x+",0\nwall,0,5,5\nann,10,2,0\nwall,10,5,5\n", columns)
 		testkit.Must(t, err)
-		testkit.Equal(t, "still entities beside "+x, still, 1)
+		testkit.Equal(t, "still entities beside "+x, strings.Join(still, ","), "wall")
 	}
 }
 

@@ -33,11 +33,11 @@ type row struct {
 }
 
 // Read returns a track for each entity that moves, starting at its own first row,
-// and the number of those that never do.
-func Read(text string, c Columns) (tracks []Track, still int, err error) {
+// and the IDs of those that never do.
+func Read(text string, c Columns) (tracks []Track, still []string, err error) {
 	t, err := table.Find(text, []string{c.Time, c.X, c.Y}, c.ID, c.Teleport)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	newest := map[string]time.Duration{}
 	rows, err := table.Parse(t, func(before []row, cells *table.Row) (row, error) {
@@ -57,20 +57,24 @@ func Read(text string, c Columns) (tracks []Track, still int, err error) {
 		return r, nil
 	})
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 
-	all := byEntity(rows)
-	tracks = slices.DeleteFunc(all, func(t Track) bool {
-		return !slices.ContainsFunc(t.steps(), func(step float64) bool { return step > 0 })
-	})
+	ids, all := byEntity(rows)
+	for i, t := range all {
+		if slices.ContainsFunc(t.steps(), func(step float64) bool { return step > 0 }) {
+			tracks = append(tracks, t)
+		} else {
+			still = append(still, ids[i])
+		}
+	}
 	if len(tracks) == 0 {
-		return nil, 0, errors.New("nothing moves: want two or more rows for an entity, at different positions")
+		return nil, nil, errors.New("nothing moves: want two or more rows for an entity, at different positions")
 	}
 	if tick := Tick(tracks); tick < shortestTick || tick > longestTick {
-		return nil, 0, fmt.Errorf("by %s the rows are %v apart: want one for each tick, or give the column's unit, as in -columns time=%[1]s:s or, for ticks, :60hz", c.Time, tick)
+		return nil, nil, fmt.Errorf("by %s the rows are %v apart: want one for each tick, or give the column's unit, as in -columns time=%[1]s:s or, for ticks, :60hz", c.Time, tick)
 	}
-	return tracks, len(all) - len(tracks), nil
+	return tracks, still, nil
 }
 
 func (c Columns) parse(cells *table.Row) (r row, err error) {
@@ -99,18 +103,21 @@ func (c Columns) parse(cells *table.Row) (r row, err error) {
 }
 
 // byEntity gathers the rows into tracks, in order of first appearance.
-func byEntity(rows []row) (tracks []Track) {
+func byEntity(rows []row) (ids []string, tracks []Track) {
 	index := map[string]int{}
 	var starts []time.Duration
 	for _, r := range rows {
 		i, seen := index[r.id]
 		if !seen {
 			i = len(tracks)
-			index[r.id], tracks, starts = i, append(tracks, Track{}), append(starts, r.at)
+			index[r.id] = i
+			ids = append(ids, r.id)
+			tracks = append(tracks, Track{})
+			starts = append(starts, r.at)
 		}
 		tracks[i].add(r.at-starts[i], r.position, r.teleported)
 	}
-	return tracks
+	return ids, tracks
 }
 
 // Tick is the median time between an entity's rows.
