@@ -66,8 +66,8 @@ func play(ctx context.Context, dial transport.Dialer, flags cli.Flags) error {
 	if err := ebiten.RunGame(g); err != nil || flags.Duration == 0 {
 		return err
 	}
-	if g.player.Conn.Status().Connections == 0 {
-		return g.player.NotJoined()
+	if status := g.player.Conn.Status(); status.Connections == 0 {
+		return player.NotJoined(status, flags.Duration)
 	}
 	return g.report(os.Stdout)
 }

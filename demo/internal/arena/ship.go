@@ -93,19 +93,32 @@ func Step(s Ship, in Input) Ship {
 	if in.Move == (Vec{}) && s.Vel.Len() < 1 {
 		s.Vel = Vec{} // a ship at rest costs nothing to send
 	}
-	s.Pos.X, s.Vel.X = slide(s.Pos.X, s.Vel.X, Width)
-	s.Pos.Y, s.Vel.Y = slide(s.Pos.Y, s.Vel.Y, Height)
+	s.Pos.X, s.Vel.X = advance(s.Pos.X, s.Vel.X, Width)
+	s.Pos.Y, s.Vel.Y = advance(s.Pos.Y, s.Vel.Y, Height)
 	return s
 }
 
-// slide moves along one axis, and stops at the walls.
-func slide(pos, vel, size float32) (newPos, newVel float32) {
+// advance moves along one axis, and stops at the walls.
+func advance(pos, vel, size float32) (newPos, newVel float32) {
 	pos += vel / TickRate
-	if inside := max(wall, min(pos, size-wall)); inside != pos {
+	if inside := betweenWalls(pos, size); inside != pos {
 		return inside, 0
 	}
 	return pos, vel
 }
+
+func betweenWalls(pos, size float32) float32 { return max(wall, min(pos, size-wall)) }
+
+// Physics tells both ends how ships move, so that no guess takes one through a wall.
+var Physics = netclient.Physics[Ship]{Slide: slide, Step: flyOn, Rate: TickRate}
+
+func slide(_, to Ship) Ship {
+	to.Pos = Vec{betweenWalls(to.Pos.X, Width), betweenWalls(to.Pos.Y, Height)}
+	return to
+}
+
+// flyOn is a tick in which the pilot keeps the ship's course. A snapshot has no input, so the velocity stands for it.
+func flyOn(s Ship) Ship { return Step(s, Input{Move: s.Vel.Times(1.0 / Speed), Aim: s.Aim}) }
 
 // Fired reports whether a step fired a shot.
 func Fired(before, after Ship) bool { return after.Reload > before.Reload }

@@ -49,6 +49,7 @@ func NewWorld() (*World, error) {
 		return nil, err
 	}
 	netserver.SetPosition(history, arena.Position)
+	history.SetPhysics(arena.Physics)
 	w := &World{players: map[*online.Peer]*ship{}, history: history, rand: rand.New(rand.NewPCG(1, 0))}
 	for i := range uint64(Drones) {
 		w.add(netclient.ID(i + 1)).pilot = arena.NewPilot(i)

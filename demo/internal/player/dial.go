@@ -21,11 +21,11 @@ func Unreachable(status online.Status) error {
 	return fmt.Errorf("could not connect: %w", cmp.Or(status.Err, errors.New("the server has not answered")))
 }
 
-// NotJoined says why the player has not connected. It blames no server that may only need more time.
-func (p *Player) NotJoined() error {
-	status := p.Conn.Status()
-	if status.Err == nil && time.Since(p.started) < mostFirstWait {
-		return errors.New("could not connect: time was up too soon, and the server has not answered yet; give a longer -duration")
+// NotJoined says why a player has not connected in a run of some length. It blames
+// no server that may only have needed more time.
+func NotJoined(status online.Status, run time.Duration) error {
+	if status.Err == nil && run < mostFirstWait {
+		return fmt.Errorf("could not connect: %v is too short, and the server has not answered yet; give a longer -duration", run)
 	}
 	return Unreachable(status)
 }

@@ -50,6 +50,7 @@ func Connect(dial transport.Dialer, config Config) (*Player, error) {
 	p := &Player{Smoothing: true, Guessing: true, Timeline: timeline, Systems: systems.New(timeline), ships: netclient.NewStream(timeline, arena.Blend)}
 	p.started = time.Now()
 	netclient.SetPosition(p.ships, arena.Position)
+	p.ships.SetPhysics(arena.Physics)
 	p.fleet = systems.NewStore(p.Systems, p.ships)
 	if p.Own, err = netclient.NewPredictor(p.ships, arena.Step, arena.Same, netclient.PredictorConfig{}); err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/netlerp/netlerp/demo/internal/hosttest"
 	"github.com/netlerp/netlerp/demo/internal/player"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/online"
 	"github.com/netlerp/netlerp/transport"
 )
 
@@ -62,13 +63,18 @@ func (h hangable) Receive(ctx context.Context) ([]byte, error) {
 	}
 }
 
+func joinHangable(t *testing.T, link string) (_ *player.Player, hung *atomic.Bool) {
+	t.Helper()
+	dial, hung := hosttest.Start(t, link), new(atomic.Bool)
+	return join(t, func(ctx context.Context) (transport.Conn, error) {
+		conn, err := dial(ctx)
+		return hangable{conn, hung}, err
+	}), hung
+}
+
 func TestAHungServerIsNamedWithinTwoSecondsAndABadLinkIsNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		dial, hung := hosttest.Start(t, "bad"), new(atomic.Bool)
-		p := join(t, func(ctx context.Context) (transport.Conn, error) {
-			conn, err := dial(ctx)
-			return hangable{conn, hung}, err
-		})
+		p, hung := joinHangable(t, "bad")
 		wantNotices(t, notices(p, time.Minute), "Connecting…", "")
 		hung.Store(true)
 		wantNotices(t, notices(p, 2*time.Second), "", notAnswering)
@@ -102,18 +108,13 @@ func TestBlockedUDPIsNamedWithTheRemedy(t *testing.T) {
 	})
 }
 
-func TestARunTooShortToJoinDoesNotBlameTheServer(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		p := join(t, func(ctx context.Context) (transport.Conn, error) {
-			<-ctx.Done()
-			return nil, ctx.Err()
-		})
-		asksForMoreTime := func() bool { return strings.Contains(p.NotJoined().Error(), "longer -duration") }
-		notices(p, 500*time.Millisecond)
-		testkit.Equal(t, "after 500 ms, asks for more time", asksForMoreTime(), true)
-		notices(p, 8*time.Second)
-		testkit.Equal(t, "after 8 s, asks for more time", asksForMoreTime(), false)
-	})
+func TestOnlyARunTooShortToJoinAsksForMoreTime(t *testing.T) {
+	asks := func(cause error, run time.Duration) bool {
+		return strings.Contains(player.NotJoined(online.Status{Err: cause}, run).Error(), "longer -duration")
+	}
+	testkit.Equal(t, "after 500 ms", asks(nil, 500*time.Millisecond), true)
+	testkit.Equal(t, "after 8 s", asks(nil, 8*time.Second), false)
+	testkit.Equal(t, "after a refusal", asks(transport.ErrNoAnswer, 500*time.Millisecond), false)
 }
 
 func TestAGhostIsTheShipWithSmoothingSwitchedTheOtherWay(t *testing.T) {
