@@ -112,6 +112,17 @@ func TestMouseAndKeyboardInABrowser(t *testing.T) {
 		b.stopsFiring(t)
 	})
 	t.Run("a click on a button works it", func(t *testing.T) { b.worksEachButton(t, b.click) })
+	t.Run("a narrow window names the keys", func(t *testing.T) {
+		if !b.shows(t, keyCap, 300*len(toggles)) {
+			t.Error("the buttons have no keys")
+		}
+	})
+	t.Run("the canvas follows the zoom", func(t *testing.T) {
+		run(t, b, chromedp.EmulateViewport(320, 240, chromedp.EmulateScale(2)))
+		await(t, "a pixel of canvas for each of the display's", func() bool {
+			return evaluate[bool](t, b, `{ const c = document.querySelector("canvas"); c.clientWidth == 320 && c.width == 640 }`)
+		})
+	})
 }
 
 func TestTouchOnAPhone(t *testing.T) {
@@ -147,6 +158,14 @@ func TestTouchOnAPhone(t *testing.T) {
 		b.stopsFiring(t)
 	})
 	t.Run("a tap on a button works it", func(t *testing.T) { b.worksEachButton(t, b.tap) })
+	t.Run("a drag that starts on the HUD flies", func(t *testing.T) {
+		await(t, "the HUD", func() bool { return b.shows(t, hudText, 1000) })
+		before := b.figures(t)
+		b.touch(t, "touchStart", image.Pt(100, 150))
+		b.touch(t, "touchMove", image.Pt(100, 210))
+		b.until(t, "the ship to go down", func(f figures) bool { return f.number(t, "x") > before.number(t, "x")+10 })
+		b.touch(t, "touchEnd")
+	})
 	t.Run("a tap on the HUD makes it compact", func(t *testing.T) {
 		await(t, "the HUD", func() bool { return b.shows(t, hudText, 1000) })
 		b.tap(t, image.Pt(100, 150))

@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -16,6 +17,8 @@ func TestThePageSaysWhatIsWrongWithItsQuery(t *testing.T) {
 		"link=%3Cb%3Edialup": {`no link "<b>dialup"`, "perfect, lan, wifi"},
 		"transport=pigeon":   {`no transport "pigeon"`, "websocket, webtransport"},
 		"duration=soon":      {`no duration "soon"`, "such as 30s"},
+		"duration=100000":    {`"100000" is too long`, "counts seconds"},
+		"duration=9999999h":  {`"9999999h" is too long`},
 		"duration=-1s":       {`no duration "-1s"`, "such as 30s"},
 	} {
 		b.open(t, server.url+"?"+query)
@@ -32,11 +35,51 @@ func TestARunEndsWithATableThatFitsAPhone(t *testing.T) {
 		if evaluate[bool](t, b, `!!document.querySelector("table")`) {
 			break
 		}
-		b.says(t, "The server is not answering", "longer duration")
+		b.says(t, "longer duration")
 	}
 	b.says(t, "Time is up", "Simulated link\tbad", "Snapshots received")
+	run(t, b, chromedp.EmulateViewport(390, 700, chromedp.EmulateMobile))
+	run(t, b, chromedp.Evaluate[bool](tenFrames, chromedp.EvalAwaitPromise))
+	if printed := b.printed.String(); strings.Contains(printed, "exit") {
+		t.Errorf("after the end, the console has:\n%s", printed)
+	}
 	if overflow := evaluate[int](t, b, `document.documentElement.scrollWidth - 390`); overflow > 0 {
 		t.Errorf("the result runs %d px off the screen", overflow)
+	}
+}
+
+func TestARunTooShortToJoinDoesNotBlameTheServer(t *testing.T) {
+	b := newTab(t)
+	b.open(t, serveDemo(t).url+"?duration=1ms")
+	b.says(t, "Time was up before the game could join", "longer duration")
+}
+
+func TestARunThatOutlastsItsServerGivesNoFiguresForTheLink(t *testing.T) {
+	server, b := serveDemo(t), newTab(t)
+	// The game's clock is the page's, which the test can put forward to end the run.
+	b.beforeEachPage(t, `var skipped = 0; { const now = performance.now.bind(performance); performance.now = () => now() + skipped }`)
+	b.join(t, server, "link=lan&duration=100000s")
+	must(t, server.cmd.Process.Kill())
+	b.until(t, "the notice", func(f figures) bool { return f["notice"] == "The server is not answering" })
+	evaluate[int](t, b, `skipped = 1e8`)
+	b.says(t, "Time is up", "The server stopped answering", "Snapshots received")
+	if text := evaluate[string](t, b, `document.body.innerText`); strings.Contains(text, "Round trip") || strings.Contains(text, "guessed") {
+		t.Errorf("the page says %q", text)
+	}
+}
+
+func TestThePageOffersToPlayWithoutWebTransport(t *testing.T) {
+	server, b := serveDemo(t), newTab(t)
+	for _, obstacle := range []string{
+		`delete globalThis.WebTransport`,
+		`globalThis.WebTransport = function () { throw new Error("blocked") }`,
+	} {
+		b.beforeEachPage(t, obstacle)
+		b.open(t, server.url+"?transport=webtransport&link=lan")
+		b.says(t, "Play without WebTransport")
+		if href := evaluate[string](t, b, `document.querySelector("a:not([hidden])").search`); href != "?link=lan" {
+			t.Errorf("after %s, the link is to %q", obstacle, href)
+		}
 	}
 }
 

@@ -20,6 +20,7 @@ var (
 	hudText    = color.RGBA{184, 196, 220, 255}
 	hudAlarm   = color.RGBA{255, 120, 130, 255}
 	button     = color.RGBA{22, 29, 50, 255}
+	keyCap     = color.RGBA{44, 54, 82, 255}
 	nameTag    = color.RGBA{255, 240, 200, 255}
 	alarm      = color.RGBA{112, 32, 48, 255}
 	firstDrone = color.RGBA{255, 92, 138, 255}

@@ -51,7 +51,7 @@ func attach(ctx context.Context, t *testing.T, options ...chromedp.ContextOption
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(ctx, options...)
 	t.Cleanup(cancel)
-	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(640, 480)))
+	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(640, 540)))
 	b := &tab{ctx: ctx}
 	b.screen = screen{printed: new(output), capture: b.screenshot, key: b.sendKey}
 
@@ -93,6 +93,12 @@ func call[P, R any](t *testing.T, b *tab, command cdp.Command[P, R], params P) {
 func (b *tab) open(t *testing.T, url string) {
 	t.Helper()
 	run(t, b, chromedp.Navigate(url))
+}
+
+// beforeEachPage has the tab run a script before that of every page from now on.
+func (b *tab) beforeEachPage(t *testing.T, script string) {
+	t.Helper()
+	call(t, b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
 }
 
 // says waits for the page to show each of some texts.
