@@ -1,6 +1,6 @@
 // Demo is a small arena shooter, played over a simulated bad link, in which
 // each part of netlerp can be switched off to see what it does.
-// docs/demo.md describes its keys and flags.
+// docs/demo.md describes its keys, and -h lists its flags.
 //
 // To see how a game uses the library, read game.go here, then package player
 // for the client and package host for the server.

@@ -12,11 +12,37 @@
 // give the server a certificate in [ListenConfig], or the client the generated
 // one's hash in [DialConfig].
 //
+// # Closing
+//
+// [Conn.Close] makes the peer's Receive return a [*ClosedError] with the reason.
+// On a server it returns at once, and repeats a lost reason for 3 s. On a client
+// it waits up to 250 ms for the peer, so the process may exit right after.
+//
+// A listener refuses a client in the same way, after the dial has succeeded. Its
+// reasons are "server full", "server full: too many connections from this
+// address", "server draining" and, when it closes, "server shutting down".
+//
 // # Limits
 //
-// A [Conn] promises neither delivery nor order, and takes [MaxMessage] bytes at
-// a time. Over a network it keeps the newest 256 messages that wait for
-// Receive. It limits no rate, and may take half a minute or more to notice a
-// dead peer: those are jobs for the protocol on top. Connections are limited for
-// each client address only if [ListenConfig] says so.
+// A [Conn] promises neither delivery nor order. It limits no rate, and may take
+// half a minute or more to notice a dead peer: those are jobs for the protocol on top.
+//
+//   - A message over [MaxMessage] gets [ErrTooLarge] from Send. A peer that sends
+//     one is disconnected, with that reason. A reason over [MaxReason] is cut
+//     between characters.
+//   - 256 messages may wait for Receive. Then the oldest is dropped; in memory,
+//     Send blocks.
+//   - 2 messages may wait to be sent, behind 32 datagrams or a WebSocket buffer of
+//     64 KiB. Then Send blocks; a browser's WebSocket drops the message.
+//   - A dial may take 10 s. WebTransport is lost after 30 s of silence.
+//   - Open connections are limited by MaxConns and MaxConnsPerAddr of
+//     [ListenConfig], and 1,024 may wait for Accept. More are refused as full.
+//   - Sockets in any state are limited, for TCP and for QUIC, to 2 × MaxConns + 64.
+//     If MaxConnsPerAddr is set, those from one address are limited to twice that
+//     plus 16, except a trusted proxy's TCP. More are refused before the handshake.
+//   - A handshake is closed after HandshakeTimeout, which on TCP applies in turn to
+//     the first byte, TLS and the request. A request's header may be 32 KiB, and a
+//     response from Handler may take 5 minutes.
+//
+// After [Mount], TCP's sockets, handshakes and headers are for the game's HTTP server to limit.
 package transport

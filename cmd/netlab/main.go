@@ -21,25 +21,7 @@ import (
 	"log"
 	"os"
 	"strings"
-
-	"github.com/netlerp/netlerp/netclient/netsim"
 )
-
-var usage = `netlab plays network traces through the netlerp client.
-
-  netlab replay  [flags] LINK       one policy on one link
-  netlab compare [flags] [LINK...]  every policy, as a table, JSON or a chart
-  netlab compare -motion all        the picture, against blending and dead reckoning
-  netlab advise  [flags] LINK       the settings that suit a link
-
-A LINK is a CSV file of send_ms,delay_ms, your game's own log (see -columns), the
-output of ping -D (Linux) or ping --apple-time (macOS), - for standard input, or
-a preset: ` + strings.Join(netsim.Presets(), ", ") + `.
-Write ./wifi for a file with a preset's name.
-
-Add -h to a command for its flags, which go before or after the links. What netlab
-assumes about a file goes to standard error, as do errors, with exit status 1.
-`
 
 func main() {
 	log.SetFlags(0)
@@ -64,7 +46,7 @@ func run(args []string, stdin io.Reader, stdout io.Writer) error {
 	case "advise":
 		err = l.advise(args[1:])
 	case "help", "-h", "-help", "--help":
-		fmt.Fprint(out, usage)
+		fmt.Fprint(out, usage, reference)
 	default:
 		err = fmt.Errorf("unknown command %q: want replay, compare or advise", args[0])
 	}

@@ -1,6 +1,14 @@
-// Bots joins an arena with many headless clients, which fly about and shoot at
-// what they draw, and then prints one line of JSON. docs/demo.md describes its
-// flags and figures.
+// Bots joins an arena with many headless clients, and then prints one line of
+// JSON, which report.go describes.
+//
+// A bot draws 30 frames a second, predicts its own ship, and shoots every two
+// thirds of a second at the nearest ship as it drew it. So that one machine can
+// run hundreds, only the first 16 draw as the demo does. The rest blend straight,
+// and only in the frame before a shot. A bot whose frames start late draws 12 a
+// second for 2 s.
+//
+// If some bots never connect, the figures are followed by the reason and status 1.
+// If every bot has been turned away after 3 s, they print only the reason.
 package main
 
 import (
@@ -23,7 +31,7 @@ import (
 const mostBots = 1000
 
 func main() {
-	n := flag.Int("n", 8, "the number of bots")
+	n := flag.Int("n", 8, "the number of bots, up to 1000")
 	flags := cli.Flags{Server: cli.Address, Link: "perfect", Duration: 20 * time.Second}
 	flags.Parse()
 	if *n < 1 || *n > mostBots {

@@ -6,22 +6,24 @@ import (
 	"github.com/netlerp/netlerp/online"
 )
 
-// report is the line of JSON. Rates are for one client, from its first snapshot.
+// report is the line of JSON. Rates are the mean for a bot, from its first snapshot on.
 type report struct {
-	Connected   int `json:"connected"`
-	Disconnects int `json:"disconnects"`
+	Connected   int `json:"connected"`   // bots that joined
+	Disconnects int `json:"disconnects"` // connections that they lost
 
 	SnapshotsPerSecond      float64 `json:"snapshots_per_second"`
-	LeastSnapshotsPerSecond float64 `json:"least_snapshots_per_second"`
+	LeastSnapshotsPerSecond float64 `json:"least_snapshots_per_second"` // of the worst-served bot
 	FramesPerSecond         float64 `json:"frames_per_second"`
-	BytesDownPerSecond      float64 `json:"bytes_down_per_second"`
-	BytesUpPerSecond        float64 `json:"bytes_up_per_second"`
+	BytesDownPerSecond      float64 `json:"bytes_down_per_second"` // less the transport's own headers
+	BytesUpPerSecond        float64 `json:"bytes_up_per_second"`   // likewise
 
-	Shots            int `json:"shots"`
-	Hits             int `json:"hits"`
-	ShotsClamped     int `json:"shots_clamped"`
+	Shots        int `json:"shots"`         // that the server has ruled on
+	Hits         int `json:"hits"`          // that did damage
+	ShotsClamped int `json:"shots_clamped"` // that the server did not rewind exactly, for whatever reason
+	// RewindMismatches are shots that the server rewound exactly, by its own account, but whose
+	// target it found missing, or further than the tolerance from where it was drawn.
 	RewindMismatches int `json:"rewind_mismatches"`
-	Corrections      int `json:"corrections"`
+	Corrections      int `json:"corrections"` // wrong predictions, of all bots; most are deaths
 }
 
 func summarise(bots []*bot) report {

@@ -1,7 +1,7 @@
 //go:build !js
 
 // Server runs the arena with no window, until it is interrupted.
-// docs/demo.md describes its flags.
+// -h lists its flags.
 package main
 
 import (

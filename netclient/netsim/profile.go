@@ -44,6 +44,8 @@ type Profile struct {
 
 	// Trace, if set, adds recorded delays and losses to the above. It starts
 	// with the first message sent, and loops. Links share it: do not change it.
+	// If its smallest delay is negative or over 10 s, that is taken for an offset
+	// between clocks, and removed.
 	Trace Trace
 }
 

@@ -17,10 +17,31 @@ import (
 //	33.3,
 //	66.7,19
 //
-// An empty delay is a loss. The CSV may be as a spreadsheet saves it: in UTF-16,
-// with semicolons or tabs, decimal commas, other columns, blank rows or a title.
-// What is broken or ambiguous gets an error that names the line. The input may
-// be 64 MiB long, and a line 64 KiB; see [Trace] for the other limits.
+// An empty delay is a loss. What is broken or ambiguous gets an error that names
+// the line: NaN or n/a for a loss, a row with no delay cell, a send time that
+// goes back.
+//
+// The CSV may be as a person or a spreadsheet saves it:
+//   - in UTF-8 or UTF-16, with LF, CRLF or CR;
+//   - separated by commas, semicolons, tabs, | or spaces;
+//   - with its columns in any order, case and punctuation, such as "Delay (ms)",
+//     and with other named columns;
+//   - with numbers such as 21,5 or 1.234,5 or 1 234 or 2.15E+01 or 21.5 ms;
+//   - with a title above the header, blank rows, a row of units and "# comments".
+//
+// One decimal mark holds for a whole file. Where either would make a valid
+// trace, as with 1.234 alone, it must be the comma between semicolons and the
+// point elsewhere.
+//
+// In ping's output, the round trip is the delay. An unanswered request is a loss,
+// except at the end if all such were sent within twice the longest round trip:
+// those were still in flight. Duplicate and corrupt replies are ignored, and
+// sequence numbers may wrap. The output of Windows' ping is known by written
+// samples only, and refused.
+//
+// The input may be 64 MiB long, a line 64 KiB and a row 65,536 cells. The header
+// must be within the first 100 lines, and each time within ±4e12 ms, which admits
+// Unix times. See [Trace] for the other limits.
 func ReadTrace(r io.Reader) (Trace, error) {
 	trace, err := readTrace(r)
 	if err != nil {

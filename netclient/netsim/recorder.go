@@ -49,8 +49,8 @@ func (r *Recorder) Record(stamp, at time.Duration) {
 
 // Trace returns what has been recorded so far. The offset between the two clocks
 // is unknown, so delays count from the smallest. A gap in the stamps of a whole
-// number of intervals is taken for lost snapshots. Where the stamps jumped, as
-// when a server restarts, they are joined up.
+// number of intervals is taken for lost snapshots. Where the stamps jumped by
+// over 2 s, as when a server restarts, they are joined up.
 func (r *Recorder) Trace() Trace {
 	r.mu.Lock()
 	arrived := Trace(slices.Clone(r.arrivals))

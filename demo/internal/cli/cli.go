@@ -27,10 +27,10 @@ type Flags struct {
 // Parse reads the command line into f, whose values are the defaults. If it is
 // wrong, the program ends.
 func (f *Flags) Parse() {
-	flag.StringVar(&f.Server, "server", f.Server, "join the server at this `address`, as host:port")
+	flag.StringVar(&f.Server, "server", f.Server, "join the server at this `address`, as host:port; without one, the demo starts its own")
 	flag.StringVar(&f.Pin, "pin", "", "trust the certificate with this `hash`, which a server on another machine prints")
-	flag.StringVar(&f.Transport, "transport", "", "use only this `kind`: websocket or webtransport")
-	flag.StringVar(&f.Link, "link", f.Link, "simulate this `link`: a trace file, or one of "+strings.Join(netsim.Presets(), ", "))
+	flag.StringVar(&f.Transport, "transport", "", "use only this `kind`: websocket or webtransport. The default tries webtransport first,\nexcept to the demo's own server")
+	flag.StringVar(&f.Link, "link", f.Link, "simulate this `link` in each direction: a trace in CSV or from ping -D,\nor one of "+strings.Join(netsim.Presets(), ", "))
 	flag.DurationVar(&f.Duration, "duration", f.Duration, "stop after this long, and print one line of JSON")
 	Parse(f.check)
 }
