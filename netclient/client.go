@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/netclient/delay"
@@ -26,8 +25,8 @@ type Client struct {
 	events   schedule
 	counts   Stats // the figures that the timeline does not keep
 
-	guess    motion.Guess // of every stream that has a position
-	straight bool         // the game has switched positions off
+	guessers []guesser // the same streams
+	straight bool      // the game has switched positions off
 
 	previous  time.Duration // the stamp that was newest before the newest
 	newestAt  time.Duration // when the newest came
@@ -38,8 +37,7 @@ type Client struct {
 
 // stream is a Stream of any state. Its methods need the client's lock.
 type stream interface {
-	adviser
-	advance(f frame)
+	advance(f playback.Frame)
 	clear()
 	admitHeld()
 	forgetHeld()

@@ -3,6 +3,9 @@ package netclient
 import (
 	"time"
 
+	"github.com/netlerp/netlerp/internal/autodelay"
+	"github.com/netlerp/netlerp/internal/motion"
+	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/timeline"
 )
 
@@ -27,6 +30,13 @@ func (c *Client) Advance() (view time.Duration, ok bool) {
 }
 
 func (c *Client) advance() {
+	if link, ordinary, guessers := c.movePlayhead(); c.frame.playing {
+		c.steer(guessers, link, ordinary)
+	}
+}
+
+// movePlayhead starts a frame. It returns the link, the delay that it needs without guessing, and the streams.
+func (c *Client) movePlayhead() (link autodelay.Link, ordinary time.Duration, guessers []guesser) {
 	c.lock()
 	defer c.mu.Unlock()
 	newest := c.timeline.Newest()
@@ -35,15 +45,25 @@ func (c *Client) advance() {
 		c.previous = newest
 		c.admitHeld()
 	}
-	c.restIfIdle(c.timeline.Newest())
+	c.restIfIdle(newest)
 	c.frame = frame{
 		now: f.Now, gap: f.Now - c.frame.now,
 		view: f.View, eventsDue: c.eventsDue(f), epoch: c.epoch, playing: f.Playing,
 	}
-	for _, s := range c.streams {
-		s.advance(c.frame)
+	if !f.Playing {
+		return link, 0, nil
 	}
-	c.steer()
+	outlook := c.timeline.Outlook(f.Now)
+	for _, s := range c.streams {
+		s.advance(playback.Frame{
+			Now: f.Now, Playhead: f.View, Extrapolation: c.config.Extrapolation,
+			Latest: c.timeline.Newest(), Interval: outlook.Interval, Still: outlook.Still,
+		})
+	}
+	return autodelay.Link{
+		Now: f.Now, Age: outlook.Present - c.timeline.Newest(), Interval: outlook.Interval,
+		Price: c.config.Price, MaxGuess: motion.MaxGuess(c.config.MaxGuess), Still: outlook.Still,
+	}, outlook.Delay, c.guessers
 }
 
 // Playback is how packages systems and online drive the client. A game has no

@@ -3,7 +3,7 @@ package netclient
 import (
 	"slices"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 // check reports what is wrong with a snapshot's lists. It keeps nothing.
@@ -17,19 +17,19 @@ func (s *Stream[S]) keep(snapshot Snapshot[S]) (added bool, err error) {
 	p.Time, p.Partial, p.Previous = snapshot.Time, snapshot.Partial, c.stampBefore(snapshot.Time)
 	p.Records, p.Removed = slices.Grow(p.Records[:0], len(snapshot.Entities))[:len(snapshot.Entities)], snapshot.Removed
 	for i := range p.Records {
-		p.Records[i] = playback.Record[S](snapshot.Entities[i])
+		p.Records[i] = store.Record[S](snapshot.Entities[i])
 	}
 
 	outcome, err := s.queue.Put(*p)
 	switch {
 	case err != nil:
 		return false, err
-	case outcome == playback.Duplicate:
+	case outcome == store.Duplicate:
 		c.counts.Duplicates++
-	case outcome != playback.Added:
+	case outcome != store.Added:
 		c.counts.Dropped++
 	}
-	return outcome == playback.Added || outcome == playback.Thinned, nil
+	return outcome == store.Added || outcome == store.Thinned, nil
 }
 
 // slow reports whether the stream is sent less often than the client's others.

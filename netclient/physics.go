@@ -1,5 +1,7 @@
 package netclient
 
+import "github.com/netlerp/netlerp/internal/motion"
+
 // Physics tells the library how the entities of a stream move in the game's
 // level. Either function may be nil. Declare it once, and give the same value to
 // the clients' [Stream.SetPhysics] and to the server's compensator.
@@ -21,4 +23,7 @@ type Physics[S any] struct {
 // SetPhysics tells a stream about the level. The picture uses it if the stream
 // has a position too; see [SetPosition]. Call it on the game's goroutine, and
 // again if the level is replaced.
-func (s *Stream[S]) SetPhysics(physics Physics[S]) { s.physics = physics }
+func (s *Stream[S]) SetPhysics(physics Physics[S]) {
+	s.physics = physics
+	s.queue.SetPhysics(motion.Physics[S](physics))
+}

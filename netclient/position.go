@@ -1,17 +1,14 @@
 package netclient
 
 import (
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/motion"
 )
 
 // picture is how a stream is drawn. It changes under the client's lock, on the game's goroutine.
 type picture[S any] struct {
-	position *playback.Position[S] // nil if the game has given none
-	inUse    *playback.Position[S] // also nil while the client has them switched off
-	blends   bool                  // the stream has a blend function
+	position *motion.Position[S] // nil if the game has given none
+	inUse    *motion.Position[S] // also nil while the client has them switched off
 }
-
-func (p *picture[S]) active() bool { return p.inUse != nil }
 
 // SetPosition tells a stream where its state keeps a position:
 //
@@ -32,7 +29,7 @@ func (p *picture[S]) active() bool { return p.inUse != nil }
 func SetPosition[S any, F ~float32 | ~float64](s *Stream[S], position func(s *S) (x, y *F)) {
 	s.client.lock()
 	defer s.client.mu.Unlock()
-	s.picture.position = playback.NewPosition(position)
+	s.picture.position = motion.NewPosition(position)
 	s.followPositions()
 }
 

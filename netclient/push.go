@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/timeline"
 )
 
@@ -121,7 +120,4 @@ func (c *Client) restIfIdle(since time.Duration) {
 	}
 }
 
-// rest queues an empty partial snapshot, which says that nothing has changed.
-func (s *Stream[S]) rest(since, until time.Duration) {
-	_, _ = s.queue.Put(playback.Snapshot[S]{Time: until, Partial: true, Previous: since}) // it has nothing to refuse
-}
+func (s *Stream[S]) rest(since, until time.Duration) { s.queue.Rest(since, until) }

@@ -19,6 +19,7 @@ type Stats struct {
 	// These need [SetPosition]. Distances are in the game's units.
 	Guessed        float64 // the fraction of the recent picture that was drawn past the newest snapshot
 	GuessError     float64 // the mean distance by which recent guesses were wrong
+	NoPosition     int     `json:",omitzero"` // streams that blend but lack one; while there is any, nothing is guessed
 	CorrectionSize float64 // the distance by which the last correction moved a prediction
 
 	Interval time.Duration // between snapshots; 0 until known

@@ -7,6 +7,7 @@ import (
 	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/prediction"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 // Stream carries the entities of one state type. It lasts as long as its client.
@@ -15,14 +16,14 @@ import (
 // often than the others, is drawn further back by the difference and costs them no lag.
 type Stream[S any] struct {
 	client  *Client
-	queue   *playback.Queue[S]
+	queue   *playback.Player[S]
 	blend   func(a, b S, t float64) S
 	shared  *prediction.Stream[S]
 	physics Physics[S]
 	picture picture[S]
 
 	// Under the client's lock:
-	scratch playback.Snapshot[S]
+	scratch store.Snapshot[S]
 	intake  intake[S]
 }
 
@@ -31,14 +32,12 @@ type Stream[S any] struct {
 func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 	c.lock()
 	defer c.mu.Unlock()
-	s := &Stream[S]{client: c, blend: playback.Blender(blend), picture: picture[S]{blends: blend != nil}}
-	s.queue = playback.NewQueue(playback.Config[S]{
-		Blend: blend, ReturnHalfLife: c.config.ReturnHalfLife,
-		MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag,
-		MaxGuess: motion.MaxGuess(c.config.MaxGuess),
-	})
+	s := &Stream[S]{client: c, blend: motion.Blender(blend)}
+	limits := store.Config[S]{MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag}
+	s.queue = playback.NewPlayer(limits, blend, c.config.ReturnHalfLife, motion.MaxGuess(c.config.MaxGuess))
 	s.shared = &prediction.Stream[S]{Store: s.queue, Blend: s.blend, Space: s.space}
 	c.streams = append(c.streams, s)
+	c.guessers = append(c.guessers, s.queue)
 	return s
 }
 
@@ -64,13 +63,9 @@ func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) {
 // the playhead gets there. [Predictor.Control] calls SetLocal by itself.
 func (s *Stream[S]) SetLocal(id ID, local bool) { s.queue.SetLocal(id, local) }
 
-func (s *Stream[S]) advance(f frame) {
-	if f.playing {
-		s.queue.Advance(playback.Frame{Now: f.now, Playhead: f.view, Overrun: s.overrun()})
-	}
-}
+func (s *Stream[S]) advance(f playback.Frame) { s.queue.Advance(f) }
 
-func (s *Stream[S]) space() (*playback.Position[S], func(from, to S) S) {
+func (s *Stream[S]) space() (*motion.Position[S], func(from, to S) S) {
 	return s.picture.position, s.physics.Slide
 }
 

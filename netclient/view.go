@@ -3,7 +3,7 @@ package netclient
 import (
 	"time"
 
-	"github.com/netlerp/netlerp/internal/motion"
+	"github.com/netlerp/netlerp/internal/claim"
 	"github.com/netlerp/netlerp/internal/playback"
 )
 
@@ -35,7 +35,7 @@ func (s *Stream[S]) View() View {
 	// The server cannot tell which stream a claim is of, so it must be true of each.
 	for _, other := range s.client.streams {
 		if other != stream(s) && !other.slow() {
-			motion.Extend(&view.Detail, other.span().Detail, view.Time)
+			claim.Extend(&view.Detail, other.span().Detail, view.Time)
 		}
 	}
 	return view

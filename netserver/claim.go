@@ -56,7 +56,11 @@ func (c *Compensator[S]) Rewind(claim netclient.View, sent *SentLog[S]) Rewind[S
 	clamped := c.Clamp(claim.Time)
 	if !bare && clamped <= claim.Time {
 		if r, ok := c.byPair(claim, sent); ok {
-			if c.replay(&r, claim, sent); r.Verdict == Exact {
+			if claim.Detail != (netclient.View{}).Detail {
+				r.view = claim
+				r.Verdict = c.replayOf(&r).verdict
+			}
+			if r.Verdict == Exact {
 				c.stats.Exact++
 			} else {
 				c.stats.Approximate++
@@ -104,7 +108,7 @@ func (c *Compensator[S]) byPair(claim netclient.View, sent *SentLog[S]) (Rewind[
 
 // latestClaimable is how far a client can have drawn past the snapshots that it claims.
 func (c *Compensator[S]) latestClaimable(claim netclient.View) time.Duration {
-	if claim.Detail == (motion.Detail{}) {
+	if claim.Detail == (netclient.View{}).Detail {
 		return claim.To + c.config.Extrapolation
 	}
 	// A guess may reach the present, which is no further than the next frame or so.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/timeline"
 	"github.com/netlerp/netlerp/internal/unit"
 	"github.com/netlerp/netlerp/netclient"
@@ -35,15 +35,16 @@ type CompensatorConfig struct {
 // Compensator remembers the recent past of one stream's entities.
 type Compensator[S any] struct {
 	config     CompensatorConfig
-	blend      func(a, b S, t float64) S
+	sampler    motion.Sampler[S]
 	body       func(S) shape
 	teleported func(from, to S) bool
-	position   *playback.Position[S] // nil without curves and guesses
-	physics    netclient.Physics[S]
-	redrawing  *redrawing[S]
 	frames     []frame[S] // oldest first
 	spare      []netclient.Entity[S]
 	stats      RewindStats
+
+	changes   int // counts whatever puts a replay out of date
+	replay    replay[S]
+	redrawing redrawing[S]
 }
 
 // NewCompensator returns an empty compensator. blend must be the function that
@@ -81,12 +82,17 @@ func newCompensator[S any](blend func(a, b S, t float64) S, body func(S) shape, 
 	if config.MaxRewind > config.History || config.History > time.Hour {
 		return nil, fmt.Errorf("netserver: CompensatorConfig.History is %v; it must be from MaxRewind (%v) to an hour", config.History, config.MaxRewind)
 	}
-	return &Compensator[S]{config: config, blend: playback.Blender(blend), body: body}, nil
+	c := &Compensator[S]{config: config, body: body}
+	c.sampler.Blend = motion.Blender(blend)
+	return c, nil
 }
 
 // SetTeleportRule gives the compensator the rule that the clients' stream has
 // from [netclient.Stream.SetTeleportRule].
-func (c *Compensator[S]) SetTeleportRule(teleported func(from, to S) bool) { c.teleported = teleported }
+func (c *Compensator[S]) SetTeleportRule(teleported func(from, to S) bool) {
+	c.teleported = teleported
+	c.changes++
+}
 
 // Record copies a full snapshot into the history. Record each one that is
 // sent, with the states as the clients decode them. One of the same time as the
@@ -115,6 +121,7 @@ func (c *Compensator[S]) record(snapshot netclient.Snapshot[S]) error {
 		return err
 	}
 	c.spare = nil
+	c.changes++
 	if recorded && snapshot.Time == newest {
 		c.drop(len(c.frames) - 1)
 	}
@@ -133,6 +140,7 @@ func (c *Compensator[S]) drop(i int) {
 
 // Forget takes an entity out of the whole history, as when its player leaves.
 func (c *Compensator[S]) Forget(id netclient.ID) {
+	c.changes++
 	for i := range c.frames {
 		f := &c.frames[i]
 		if e, next := f.find(id, 0); e != nil {
@@ -142,7 +150,10 @@ func (c *Compensator[S]) Forget(id netclient.ID) {
 }
 
 // Clear empties the history, as for a new round.
-func (c *Compensator[S]) Clear() { c.frames = nil }
+func (c *Compensator[S]) Clear() {
+	c.frames = nil
+	c.changes++
+}
 
 // Oldest returns the time of the oldest frame, or false if there is none.
 func (c *Compensator[S]) Oldest() (time.Duration, bool) {

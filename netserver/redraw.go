@@ -1,83 +1,114 @@
 package netserver
 
 import (
+	"math"
+	"slices"
+
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/claim"
 	"github.com/netlerp/netlerp/internal/motion"
-	"github.com/netlerp/netlerp/internal/playback"
-	"github.com/netlerp/netlerp/netclient"
 )
 
-// redrawing is the memory in which one entity is redrawn.
+// redrawing is the memory in which bodies are drawn as a client's sampler drew them.
 type redrawing[S any] struct {
-	samples [motion.LogEntries]components.Sample[S] // by step
-	hints   [motion.LogEntries]int                  // for find
-	path    motion.Path
-	buffer  components.InterpolationBuffer[S]
-	state   S
+	bodies []redrawn[S] // by index in the frame that says who exists
+
+	// Of the body being drawn:
+	samples    [claim.Entries]components.Sample[S] // by index in the replay's frames
+	first, end int                                 // the range of those that are of its life
+	hints      [claim.Entries]int                  // for find
+	ring       components.InterpolationBuffer[S]
+	memory     motion.Memory[S]
 }
 
-// redraw gives a path the samples that the client gave its own, at the same view times.
-func (r *Rewind[S]) redraw(e *netclient.Entity[S]) S {
-	c, p, d := r.compensator, &r.replay, r.compensator.redrawing
-	first, end := r.gatherLife(e)
-
-	d.path.Clear()
-	ended := p.count // the first step known to lack the entity
-	for i, j := range p.order[:p.count] {
-		j, at := int(j), p.steps[j].at
-		if i < p.faded { // only its sample still matters
-			at = motion.BeforeAll
-		}
-		switch s := &d.samples[j]; {
-		case j >= end && j < ended:
-			ended = j
-			d.path.Add(at, motion.End(c.frames[p.steps[j].frame].time))
-		case j >= first && j < end:
-			d.path.Add(at, motion.Sample{Time: s.Time, Position: c.position.Get(&s.State), Teleports: s.Teleports, Model: p.steps[j].model})
-		}
-		if i+1 == p.count || p.steps[p.order[i+1]].at != p.steps[j].at {
-			d.path.Settle()
-		}
-	}
-
-	end = min(end, p.anchor+1+playback.AheadOfCurves)
-	d.buffer.Clear()
-	for _, s := range d.samples[max(first, end-components.Capacity):end] {
-		d.buffer.Insert(s)
-	}
-	var segment motion.Segment
-	d.path.Cut(&segment, r.Time)
-	c.position.Draw(&d.state, &segment, &d.buffer, r.Time, c.blend)
-	return d.state
+// redrawn is a body as one replay has it, kept for that claim's other queries.
+type redrawn[S any] struct {
+	replay int
+	state  S
 }
 
-// gatherLife finds the samples of e's life, and returns the range of the steps that have one.
-func (r *Rewind[S]) gatherLife(e *netclient.Entity[S]) (first, end int) {
-	c, p, d := r.compensator, &r.replay, r.compensator.redrawing
+// redraw returns the state of body i of the rewind's frame, with its curves, guesses and corrections.
+func (r *Rewind[S]) redraw(p *replay[S], i int) S {
+	d := &r.compensator.redrawing
+	if missing := len(r.current.entities) - len(d.bodies); missing > 0 {
+		d.bodies = append(d.bodies, make([]redrawn[S], missing)...)
+	}
+	body := &d.bodies[i]
+	if body.replay != p.serial {
+		r.gatherLife(p, i)
+		d.correct(&r.compensator.sampler, p)
+		body.replay, body.state = p.serial, d.draw(&r.compensator.sampler, p)
+	}
+	return body.state
+}
+
+// gatherLife finds the samples that the client had of the life of body i.
+func (r *Rewind[S]) gatherLife(p *replay[S], i int) {
+	c, d, e := r.compensator, &r.compensator.redrawing, &r.current.entities[i]
 	gather := func(j int) bool {
-		f := sentFrame[S]{frame: c.frames[p.steps[j].frame], log: r.current.log}
+		f := sentFrame[S]{frame: c.frames[p.frames[j]], log: r.current.log}
 		f.listedAt = f.time
-		var found *netclient.Entity[S]
-		if found, d.hints[j] = f.find(e.ID, d.hints[j]); found == nil || found.Life != e.Life || !f.shows(e.ID) {
+		found, hint := f.find(e.ID, d.hints[j])
+		if d.hints[j] = hint; found == nil || found.Life != e.Life || !f.shows(e.ID) {
 			return false
 		}
 		d.samples[j] = f.sample(found)
 		return true
 	}
-	for first = p.anchor; first > 0 && gather(first-1); {
-		first--
+	for d.first = p.anchor; d.first > p.oldest && gather(d.first-1); {
+		d.first--
 	}
-	for end = p.anchor; end < p.count && gather(end); {
-		end++
+	for d.end = p.anchor; d.end < len(p.frames) && gather(d.end); {
+		d.end++
 	}
 	if c.teleported != nil {
 		var found uint8
-		for j := first + 1; j < end; j++ {
+		for j := d.first + 1; j < d.end; j++ {
 			if c.teleported(d.samples[j-1].State, d.samples[j].State) {
 				found++
 			}
 			d.samples[j].Teleports += found
 		}
 	}
-	return first, end
+}
+
+// correct gives the ring its samples in the client's order, and makes the corrections that still show.
+func (d *redrawing[S]) correct(sampler *motion.Sampler[S], p *replay[S]) {
+	d.ring.Clear()
+	d.memory.Forget()
+	entries := p.log.Entries()
+	moment := motion.Moment{Guess: true, MadeUp: math.MinInt64}
+	for i, j := range p.order {
+		if e := &entries[i]; e.Fade > 0 && d.ring.Len() > 0 { // the guess that is about to be replaced
+			moment.Time, moment.Model, moment.Fade = e.At, entries[i-1].Model, 0
+			sampler.Follow(&d.memory, &d.ring, &moment)
+			moment.Fade = e.Fade
+		}
+		if j >= d.first && j < d.end {
+			d.ring.Insert(d.samples[j])
+			d.memory.Changed(true)
+		}
+		if moment.Fade > 0 && (i+1 == len(entries) || !entries[i+1].SameFrame) {
+			moment.Model = entries[i].Model
+			moment.Guess = !slices.ContainsFunc(p.order[:i+1], func(j int) bool { return j >= d.end })
+			sampler.Follow(&d.memory, &d.ring, &moment)
+			moment.Guess, moment.Fade = true, 0
+		}
+	}
+}
+
+// draw returns the state at the time claimed.
+func (d *redrawing[S]) draw(sampler *motion.Sampler[S], p *replay[S]) S {
+	if end := p.anchor + 3; end < d.end { // late snapshots have taken the place of those that came early
+		d.ring.Clear()
+		for _, s := range d.samples[d.first:end] {
+			d.ring.Insert(s)
+		}
+		d.memory.Changed(true)
+	}
+	state, _ := sampler.Draw(&d.memory, &d.ring, &motion.Moment{
+		Time: p.of.view.Time, Guess: d.end == len(p.frames), MadeUp: math.MinInt64,
+		Model: p.log.Model, Ahead: p.log.Ahead, FieldsLag: p.log.FieldsLag,
+	})
+	return state
 }

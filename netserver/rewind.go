@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -20,19 +19,19 @@ type Rewind[S any] struct {
 	Verdict Verdict
 
 	compensator *Compensator[S]
-	current     sentFrame[S] // at or before Time: it says who exists
-	other       sentFrame[S] // the next one or, to extrapolate from, the one before
-	replay      replay
+	current     sentFrame[S]                // at or before Time: it says who exists
+	other       sentFrame[S]                // the next one or, to extrapolate from, the one before
+	view        netclient.View              // the claim, if it has a detail
 	seat        func(netclient.Entity[S]) S // nil unless it is from Attach
 }
 
 // At returns one entity, or false if it was not there.
 func (r Rewind[S]) At(id netclient.ID) (netclient.Entity[S], bool) {
-	e, _ := r.current.find(id, 0)
+	e, next := r.current.find(id, 0)
 	if e == nil || !r.current.shows(id) {
 		return netclient.Entity[S]{}, false
 	}
-	drawn, _ := r.draw(e, 0)
+	drawn, _ := r.draw(next-1, 0, r.replay())
 	return r.seated(drawn), true
 }
 
@@ -42,24 +41,42 @@ func (r Rewind[S]) All(except ...netclient.ID) iter.Seq[netclient.Entity[S]] {
 }
 
 func (r *Rewind[S]) each(except []netclient.ID, yield func(netclient.Entity[S]) bool) {
-	hint := 0
+	hint, serial := 0, -1
+	var replay *replay[S]
 	for i := range r.current.entities {
 		e := &r.current.entities[i]
 		if !r.current.shows(e.ID) || slices.Contains(except, e.ID) {
 			continue
 		}
 		var drawn netclient.Entity[S]
-		if drawn, hint = r.draw(e, hint); !yield(r.seated(drawn)) {
+		if kept := &r.compensator.replay; serial != kept.serial { // at first, and if yield has used another claim
+			replay = r.replay()
+			serial = kept.serial
+		}
+		if drawn, hint = r.draw(i, hint, replay); !yield(r.seated(drawn)) {
 			return
 		}
 	}
 }
 
-// draw does what the client did, by the same code. It takes and returns a hint for find.
-func (r *Rewind[S]) draw(e *netclient.Entity[S], hint int) (netclient.Entity[S], int) {
-	drawn, c := *e, r.compensator
-	if r.replay.count > 0 {
-		drawn.State = r.redraw(e)
+// replay returns that of the claim's detail, or nil if the rewind is drawn straight.
+func (r *Rewind[S]) replay() *replay[S] {
+	if r.view.Detail == (netclient.View{}).Detail {
+		return nil
+	}
+	if p := r.compensator.replayOf(r); p.usable {
+		return p
+	}
+	return nil
+}
+
+// draw does to entity i of the current frame what the client did, by the same
+// code. It takes and returns a hint for find.
+func (r *Rewind[S]) draw(i, hint int, replay *replay[S]) (netclient.Entity[S], int) {
+	e, c := &r.current.entities[i], r.compensator
+	drawn := *e
+	if replay != nil {
+		drawn.State = r.redraw(replay, i)
 		return drawn, hint
 	}
 	current := r.current.sample(e)
@@ -78,7 +95,7 @@ func (r *Rewind[S]) draw(e *netclient.Entity[S], hint int) (netclient.Entity[S],
 	var buffer components.InterpolationBuffer[S]
 	buffer.Insert(earlier)
 	buffer.Insert(later)
-	drawn.State, _ = playback.Sample(&buffer, r.Time, c.blend, true)
+	drawn.State, _ = buffer.Extrapolate(r.Time, c.sampler.Blend)
 	return drawn, hint
 }
 

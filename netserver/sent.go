@@ -21,7 +21,9 @@ type SentLog[S any] struct {
 	added int            // snapshots ever added
 	ids   []netclient.ID // of the last full snapshot, sorted
 	spare []netclient.ID
-	round func(time.Duration, netclient.ID, S) S
+
+	round     func(time.Duration, netclient.ID, S) S
+	roundings int // ever set
 }
 
 type sentSnapshot struct {
@@ -59,6 +61,15 @@ func (l *SentLog[S]) Add(snapshot netclient.Snapshot[S]) {
 // rewind uses that in place of the state recorded. Package online calls it by itself.
 func (l *SentLog[S]) SetRounding(round func(t time.Duration, id netclient.ID, state S) S) {
 	l.round = round
+	l.roundings++
+}
+
+// changes grows whenever the log does. The log may be nil.
+func (l *SentLog[S]) changes() int {
+	if l == nil {
+		return 0
+	}
+	return l.added + l.roundings
 }
 
 // decoded returns a recorded state as the client got it. The log may be nil.

@@ -20,14 +20,14 @@ type bend struct {
 	peakX, peakY bool // it may go beyond both samples along this axis
 }
 
-// curve returns the cubic from sample i to the next. The samples are one run.
+// curve returns the cubic from sample i to the next.
 //
 // Where motion is smooth, it leaves each sample along the parabola through that
 // sample's neighbours, so there is no corner. Where neighbouring accelerations
 // disagree, something sudden happened, and it straightens.
-func (s samples) curve(i int) piece {
+func (s run) curve(i int) shape {
 	mean, gap := s.velocity(i), s.gap(i)
-	p := piece{origin: s[i].Time, position: s[i].Position, velocity: mean}
+	p := shape{velocity: mean}
 	var b bend
 	switch {
 	case i >= 1 && i+2 < len(s):
@@ -51,14 +51,14 @@ func (s samples) curve(i int) piece {
 }
 
 // bendBetween is for a gap that has a further sample on each side.
-func (s samples) bendBetween(i int) (b bend) {
+func (s run) bendBetween(i int) (b bend) {
 	start, end := s.acceleration(i), s.acceleration(i+1)
 	if i >= 2 {
 		earlier, before, after := s.acceleration(i-1), s.step(i-1), s.step(i+1)
 		b.peakX = before.X*after.X < 0 && steady(earlier.X, start.X, end.X)
 		b.peakY = before.Y*after.Y < 0 && steady(earlier.Y, start.Y, end.Y)
 		lasting, _ := agreed(start, earlier, bendLimit)
-		start = lasting.Towards(start, s.trust(i))
+		start = lasting.towards(start, s.trust(i))
 	}
 	b.start, b.end = agreed(start, end, bendLimit)
 	return b
@@ -66,18 +66,19 @@ func (s samples) bendBetween(i int) (b bend) {
 
 // bendFromPast is for the last gap of a run. With no later sample, only
 // sideways speed tells the top of an arc from a stop.
-func (s samples) bendFromPast(i int) bend {
+func (s run) bendFromPast(i int) bend {
 	latest, middle, earliest := s.acceleration(i), s.acceleration(i-1), s.acceleration(i-2)
 	lasting, _ := agreed(latest, middle, 1)
 	confirmed, _ := agreed(lasting, earliest, 1)
-	// One sudden turn can show as two like accelerations, but only flight follows a kick the other way.
+	// One sudden turn can show as two like accelerations, so a third must confirm them. A jump
+	// is the exception: it shows as one acceleration upwards, and then a steady one downwards.
 	if earliest.X*latest.X >= 0 || !steady(middle.X, middle.X, latest.X) {
 		lasting.X = confirmed.X
 	}
 	if earliest.Y*latest.Y >= 0 || !steady(middle.Y, middle.Y, latest.Y) {
 		lasting.Y = confirmed.Y
 	}
-	lasting = confirmed.Towards(lasting, s.trust(i))
+	lasting = confirmed.towards(lasting, s.trust(i))
 	mean, change := s.velocity(i), latest.scale(s.gap(i)/2)
 	return bend{
 		start: lasting, end: lasting,
@@ -87,7 +88,7 @@ func (s samples) bendFromPast(i int) bend {
 }
 
 // trust is how much an acceleration that has only just begun counts in the gap after sample i.
-func (s samples) trust(i int) float64 { return clamp((s.gap(i)-shortGap)/(longGap-shortGap), 0, 1) }
+func (s run) trust(i int) float64 { return clamp((s.gap(i)-shortGap)/(longGap-shortGap), 0, 1) }
 
 // agreed cuts each of two accelerations down to limit times what they agree on,
 // either along one axis or, as in a turn, as vectors.

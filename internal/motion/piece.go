@@ -1,24 +1,108 @@
 package motion
 
-import "time"
+import (
+	"math"
+	"time"
 
-// piece is a stretch of movement: a hold, a curve or a guess.
-type piece struct {
-	origin                 time.Duration
-	position               Vec
-	velocity, square, cube Vec // the coefficients of the seconds since origin
+	"github.com/netlerp/netlerp/components"
+)
 
+const (
+	forever = time.Duration(math.MaxInt64)
+	// longestStepped is the longest gap between two samples that is filled by the game's step.
+	longestStepped = time.Second
+)
+
+// shape is movement as a function of the seconds since it began. The zero value stands still.
+type shape struct {
+	velocity, square, cube Vec // the coefficients of a cubic
 	// A guess slows down, and its acceleration wears off. Both are rates, for each second.
-	guessed bool
-	drag    Vec
-	wear    float64
+	drag, wear float64
 }
 
-func (p *piece) at(t time.Duration) Vec {
-	d := seconds(t - p.origin)
-	if !p.guessed {
-		return p.position.add(p.velocity.add(p.square.add(p.cube.scale(d)).scale(d)).scale(d))
+func (s *shape) at(d float64) Vec {
+	if s.wear == 0 {
+		return s.velocity.add(s.square.add(s.cube.scale(d)).scale(d)).scale(d)
 	}
-	x, y, push := d/(1+d*p.drag.X), d/(1+d*p.drag.Y), 1/(1+d*p.wear)
-	return p.position.add(Vec{x * (p.velocity.X + x*push*p.square.X), y * (p.velocity.Y + y*push*p.square.Y)})
+	slowed := d / (1 + times(d, s.drag))
+	return s.velocity.add(s.square.scale(slowed / (1 + times(d, s.wear)))).scale(slowed)
+}
+
+// piece is how an entity moves on from one sample of its ring: on a curve to
+// the next, by a guess, or not at all. It is kept only to save fitting it in each frame.
+type piece[S any] struct {
+	origin    time.Duration // the time of that sample
+	ends      time.Duration // that of the next, or forever
+	began     time.Duration // when its run did, if a teleport or bad data came before
+	teleports uint8
+	guessed   bool
+	lone bool // the run has no other sample, and so no velocity
+	stepped   bool // the game's step moves it, and shape is added to that
+	start     Vec  // the sample's position
+	pace      Vec  // the velocity over the last step of the run
+	shape     shape
+	from      S // the sample's state
+	walk      walk[S]
+}
+
+// fit makes p the piece that holds at time t, in a ring that is not empty.
+func (s *Sampler[S]) fit(p *piece[S], ring *components.InterpolationBuffer[S], t time.Duration, m *Moment) {
+	r, i := &s.reading, s.read(ring, t)
+	if i < 0 {
+		p.hold(r, 0, s.Position.Get(&r.states[0]))
+		p.origin, p.ends, p.began = t, p.origin, t
+		return
+	}
+	first, last := 0, i
+	if i+1 < r.count {
+		first, last = max(0, i-CurveHistory), i+1
+		if m.Ahead && i+2 < r.count {
+			last++
+		}
+	}
+	for first < i && r.points[first].time <= m.MadeUp {
+		first++
+	}
+	p.hold(r, i, s.Position.Get(&r.states[i]))
+	points, start := s.runAround(i, first, last)
+	p.pace, p.lone = points.lastVelocity(), len(points) == 1
+	if start > first {
+		p.began = r.points[start].time
+	}
+	stepped := m.Model >= Stepped && s.Physics.Step != nil && p.origin > m.MadeUp
+	switch {
+	case p.ends == forever:
+		if p.guessed = m.Guess; m.Guess && !(stepped && s.guessByStep(p)) {
+			p.shape = points.guess(m.Model)
+		}
+	case start+len(points) == i+1: // the next sample is beyond a teleport
+	case !(stepped && p.ends-p.origin <= longestStepped && s.curveByStep(p, &r.states[i+1])):
+		p.shape = points.curve(i - start)
+	}
+}
+
+// hold makes p stand at sample i of a reading, until the next.
+func (p *piece[S]) hold(r *reading[S], i int, at Vec) {
+	p.origin, p.ends = r.points[i].time, forever
+	if i+1 < r.count {
+		p.ends = r.points[i+1].time
+	}
+	p.began = -forever
+	p.teleports = r.teleports[i]
+	p.guessed, p.stepped = false, false
+	p.start, p.pace = at, Vec{}
+	p.shape = shape{}
+	p.from = r.states[i]
+}
+
+// place moves the sampler's body to where a piece is at time t.
+func (s *Sampler[S]) place(p *piece[S], t time.Duration) {
+	by := p.shape.at(seconds(t - p.origin))
+	if p.stepped {
+		by = by.add(s.walkTo(p, t))
+		s.body = p.walk.state
+	} else {
+		s.body = p.from
+	}
+	s.slide(&s.body, by)
 }

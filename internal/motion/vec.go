@@ -1,6 +1,9 @@
 package motion
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // farthest bounds a usable coordinate, so that its square is finite.
 const farthest = 1e100
@@ -10,13 +13,19 @@ type Vec struct{ X, Y float64 }
 
 func (v Vec) add(w Vec) Vec       { return Vec{v.X + w.X, v.Y + w.Y} }
 func (v Vec) sub(w Vec) Vec       { return Vec{v.X - w.X, v.Y - w.Y} }
-func (v Vec) scale(k float64) Vec { return Vec{v.X * k, v.Y * k} }
-func (v Vec) dot(w Vec) float64   { return v.X*w.X + v.Y*w.Y }
+func (v Vec) scale(k float64) Vec { return Vec{times(v.X, k), times(v.Y, k)} }
+func (v Vec) dot(w Vec) float64   { return times(v.X, w.X) + times(v.Y, w.Y) }
 func (v Vec) length() float64     { return math.Sqrt(v.dot(v)) }
 func (v Vec) usable() bool        { return math.Abs(v.X) < farthest && math.Abs(v.Y) < farthest }
 
-// Towards returns the point that is a share of the way to another.
-func (v Vec) Towards(w Vec, share float64) Vec { return v.add(w.sub(v).scale(share)) }
+// towards returns the point that is a share of the way to another.
+func (v Vec) towards(w Vec, share float64) Vec { return v.add(w.sub(v).scale(share)) }
+
+// times is a product that is never fused with the sum that it feeds.
+func times(a, b float64) float64 { return float64(a * b) }
+
+// seconds is quicker than [time.Duration.Seconds], which divides twice.
+func seconds(d time.Duration) float64 { return times(float64(d), 1e-9) }
 
 // minmod is what two estimates agree on: the smaller, or zero if their signs differ.
 func minmod(a, b float64) float64 {

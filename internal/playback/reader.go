@@ -1,167 +1,150 @@
 package playback
 
 import (
+	"sort"
 	"time"
 
 	"github.com/netlerp/netlerp/components"
+	"github.com/netlerp/netlerp/internal/ease"
 	"github.com/netlerp/netlerp/internal/motion"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
-// Reader follows a queue for one store or world. It belongs to the game's goroutine.
-//
-// Both keep their entities in order of ID, so once the store has applied a
-// read's [Changes], an index means the same entity to both.
+// Reader draws the entities of one store or world. It belongs to the game's goroutine.
 type Reader[S any] struct {
-	queue    *Queue[S]
-	cursors  []cursor[S] // by ID
-	arrivals []cursor[S] // scratch
-	changes  Changes[S]
+	*store.Reader[S]
+	player   *Player[S]
+	window   *store.Window
+	memories []motion.Memory[S] // by slot; a stream that is only ever blended has none
+	own      motion.Moment      // of an entity that does not share its stream's
 
-	sampled progress // at the last read
-	played  progress // at the last frame
-	waiting bool     // some samples had no room in the rings
-	sampler sampler[S]
-
-	paths      []*path          // every one made, in use or not
-	segments   []motion.Segment // by cursor; emptied whenever a path may have changed
-	generation int              // of the picture that they belong to
-	pathless   bool             // some cursors may need one
-}
-
-// cursor is a reader's place in one life of one entity.
-type cursor[S any] struct {
-	id       ID
-	life     uint8
-	ended    bool
-	news     bool          // the ring has changed since the last frame
-	seen     time.Duration // a server time within the life
-	appended time.Duration // of the newest sample in the ring
-	revision int           // the queue's version when the ring was last filled afresh
-	path     *path         // nil without a position
-	motion   drawing[S]
-}
-
-// owns reports whether an entry, of seen or later, belongs to the cursor's life.
-func (c *cursor[S]) owns(e *entry[S]) bool { return e != nil && e.life == c.life && e.born <= c.seen }
-
-// Changes is what a store must do to catch up with the queue, in the order of
-// its fields. An index is that from before the spawns. It is good until the next read.
-type Changes[S any] struct {
-	Restarted bool // another connection, whose IDs mean other entities: despawn them all
-	Appends   []Append[S]
-	Refills   []Refill[S]
-	Spawns    []Spawn[S] // by time, and then by ID
-	Despawns  []Despawn[S]
-}
-
-// Append is a sample for the end of a ring.
-type Append[S any] struct {
-	Index  int
-	Sample components.Sample[S]
-}
-
-// Refill replaces a ring that a late snapshot has put out of date.
-type Refill[S any] struct {
-	Index  int
-	Buffer components.InterpolationBuffer[S]
-}
-
-// Spawn is a life that has begun. A local entity's buffer is empty.
-type Spawn[S any] struct {
-	Record Record[S]
-	Time   time.Duration
-	Buffer components.InterpolationBuffer[S]
-}
-
-// Despawn is a life that has ended.
-type Despawn[S any] struct {
-	ID        ID
-	Reborn    bool // its ID lives on, as Successor
-	Successor Spawn[S]
+	frame, restarts int  // the player's, as last drawn
+	starved         bool // the view was past the newest snapshot
+	unsettled       bool // some entity with no position was guessed, or was being corrected
+	// returned lasts as long as the last correction that such an entity can have begun.
+	returned ease.Offset[struct{}]
 }
 
 // NewReader returns a reader that has seen no entity yet.
-func (q *Queue[S]) NewReader() *Reader[S] { return &Reader[S]{queue: q} }
+func (p *Player[S]) NewReader() *Reader[S] { return &Reader[S]{Reader: p.Queue.NewReader(), player: p} }
 
-// Restart makes the next read begin again with no entities.
-func (r *Reader[S]) Restart() { r.sampled = progress{} }
-
-// Samples reads what has arrived for the entities that are spawned already.
-func (r *Reader[S]) Samples() *Changes[S] {
-	r.queue.mu.Lock()
-	defer r.queue.mu.Unlock()
-	if q := r.queue; q.playhead.view != -never {
-		q.picture.at = motion.Tick(q.playhead.view)
+// Frame reads what the playhead has reached, and sets the moment that [Reader.Sample] draws.
+func (r *Reader[S]) Frame() *store.Changes[S] {
+	p, m := r.player, &r.player.moment
+	changes, w := r.Reader.Frame(m.Elapsed)
+	r.window, p.reader = w, r
+	if r.restarts != p.restarts {
+		r.memories = r.memories[:0]
 	}
-	r.sampleIfDue(r.begin())
-	return &r.changes
+	p.settle(w)
+	if changes.Restarted || r.frame != p.frames-1 {
+		p.recording.log.DoubtCorrections() // this reader has not made them all
+	}
+	r.frame, r.restarts = p.frames, p.restarts
+
+	if r.starved && (w.News || !m.Guess) && p.sampler.Position == nil {
+		r.returned = ease.Start(struct{}{}, struct{}{}, m.Now-m.Elapsed, p.sampler.HalfLife)
+	}
+	if r.starved = m.Guess; r.returned.Active(m.Now) && p.sampler.Position == nil && w.Current >= 0 {
+		p.setSpan(Span{Time: w.View}, w.Epoch) // no two snapshots give this picture
+	} else {
+		p.setSpan(p.claim(w), w.Epoch)
+	}
+	return changes
 }
 
-// Frame is Samples, with the spawns and despawns that the playhead has
-// reached. It also sets the time that [Reader.Sample] draws.
-func (r *Reader[S]) Frame() *Changes[S] {
-	q := r.queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	now := r.begin()
-	r.sampler.begin(q, now.version != r.played.version)
-	if q.config.Sparse {
-		r.followTurns()
-	}
-	r.sampleIfDue(now)
-	if r.livesMayDiffer(now) {
-		r.readLives()
-	}
-	r.played = now
-	// A snapshot may have come since Advance, and is in this picture.
-	if q.playhead.span = q.span(); r.sampler.coasting || r.sampler.easing() {
-		q.playhead.span = Span{Time: q.playhead.view}
-	}
-	if q.config.Position != nil {
-		r.finishPaths()
-	}
-	return &r.changes
+// Plain returns the frame's view time and blend function, and reports whether
+// each entity is simply its ring at that time. If not, call [Reader.Sample] for each.
+func (r *Reader[S]) Plain() (view time.Duration, blend func(a, b S, t float64) S, plain bool) {
+	p, w := r.player, r.window
+	plain = p.sampler.Position == nil && !p.moment.Guess && !w.Sparse && !w.Coasting && !r.unsettled
+	r.unsettled = false
+	return p.moment.Time, p.sampler.Blend, plain
 }
 
-// sampleIfDue reads samples if some have arrived, or the playhead has made room for those that waited.
-func (r *Reader[S]) sampleIfDue(now progress) {
-	q := r.queue
-	if now.version != r.sampled.version || now.current != r.sampled.current && r.waiting || q.config.Sparse {
-		r.readSamples()
-		r.waiting = len(q.stamps)-q.stamps.upTo(now.current) > q.ahead() || now.current == -never
+// ID is that of entity i.
+func (r *Reader[S]) ID(i int) store.ID { return r.Cursors()[i].ID }
+
+// View is the server time at which an entity is drawn.
+func (r *Reader[S]) View(id store.ID) time.Duration {
+	if c := r.find(id); c != nil {
+		return r.player.moment.Time - c.Behind()
 	}
-	r.sampled = now
+	return r.player.moment.Time
 }
 
-// livesMayDiffer reports whether a life can have begun or ended since the last frame.
-func (r *Reader[S]) livesMayDiffer(now progress) bool {
-	q, then := r.queue, r.played
-	return now.version-now.moves != then.version-then.moves || now != then && (q.lastLifeChange > then.current || then.current == -never)
-}
-
-func (r *Reader[S]) begin() progress {
-	c, now := &r.changes, r.queue.progress()
-	*c = Changes[S]{now.epoch != r.sampled.epoch, c.Appends[:0], c.Refills[:0], c.Spawns[:0], c.Despawns[:0]}
-	if c.Restarted {
-		clear(r.cursors)
-		r.cursors, r.played, r.sampler = r.cursors[:0], progress{current: -never}, sampler[S]{}
-		r.queue.picture.restart()
+// find returns an entity's cursor, or nil.
+func (r *Reader[S]) find(id store.ID) *store.Cursor {
+	cursors := r.Cursors()
+	if i := sort.Search(len(cursors), func(i int) bool { return cursors[i].ID >= id }); i < len(cursors) && cursors[i].ID == id {
+		return &cursors[i]
 	}
-	r.pathless = r.followPosition() || r.pathless
-	return now
+	return nil
 }
 
-// eachCursor calls visit for each cursor whose ID still has a track.
-func (r *Reader[S]) eachCursor(visit func(i int, c *cursor[S], k *track[S])) {
-	tracks := r.queue.sorted()
-	for i := range r.cursors {
-		c := &r.cursors[i]
-		c.seen = max(c.seen, r.played.current)
-		for len(tracks) > 0 && tracks[0].id < c.id {
-			tracks = tracks[1:]
+// Sample returns what to draw of entity i, or false if it is local.
+func (r *Reader[S]) Sample(i int, ring *components.InterpolationBuffer[S]) (S, bool) {
+	p, c := r.player, &r.Cursors()[i]
+	memory, moment := r.memory(c), r.moment(c)
+	state, remote := p.sampler.Draw(memory, ring, moment)
+	if p.sampler.Position == nil {
+		r.unsettled = r.unsettled || !memory.Settled(moment)
+	} else if miss := &p.sampler.Miss; miss.Guessed {
+		p.advisor.Note(c.ID, *miss)
+		miss.Guessed = false
+	}
+	return state, remote
+}
+
+// memory returns an entity's, and tells it what has happened to the ring.
+func (r *Reader[S]) memory(c *store.Cursor) *motion.Memory[S] {
+	for c.Slot >= len(r.memories) {
+		r.memories = append(r.memories, motion.Memory[S]{})
+	}
+	memory := &r.memories[c.Slot]
+	if c.News == store.Spawned {
+		memory.Forget()
+	} else if c.News != store.NoNews {
+		memory.Changed(c.News == store.Refilled)
+	}
+	c.News = store.NoNews
+	return memory
+}
+
+// moment returns the stream's, as it is for one entity.
+func (r *Reader[S]) moment(c *store.Cursor) *motion.Moment {
+	p, w := r.player, r.window
+	if !w.Sparse && !c.Coasting {
+		return &p.moment
+	}
+	r.own = p.moment
+	r.own.Time -= c.Behind()
+	patience := maxOverdue
+	if p.sampler.Position != nil {
+		patience = min(patience, p.maxGuess)
+	}
+	overdue := min(w.View, w.Newest) - c.Behind() - c.Newest
+	r.own.Guess = !w.Sparse || !p.still && overdue <= patience
+	return &r.own
+}
+
+// delayed is the memory in which [Player.Delayed] draws.
+type delayed[S any] struct {
+	ring   components.InterpolationBuffer[S]
+	memory motion.Memory[S]
+}
+
+// Delayed returns a remote entity as the last frame drew it, or would have.
+func (p *Player[S]) Delayed(id store.ID) (state S, ok bool) {
+	d, moment := &p.delayed, &p.moment
+	if d.ring, ok = p.Ring(id); !ok {
+		return state, false
+	}
+	d.memory.Forget()
+	if r := p.reader; r != nil && r.restarts == p.restarts {
+		if c := r.find(id); c != nil && c.Slot < len(r.memories) && c.News != store.Spawned {
+			d.memory, moment = r.memories[c.Slot], r.moment(c)
 		}
-		if len(tracks) > 0 && tracks[0].id == c.id {
-			visit(i, c, tracks[0])
-		}
 	}
+	return p.sampler.Draw(&d.memory, &d.ring, moment)
 }

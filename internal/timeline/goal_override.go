@@ -20,7 +20,7 @@ type Outlook struct {
 	Present  time.Duration // the stamp that the quickest packet would bear if it came now
 	Delay    time.Duration // the adaptive goal without an override, before any bounds
 	Interval time.Duration // the longest routine gap between stamps; 0 until known
-	Still    bool          // the server is paused, so there is no motion to guess at
+	Still    bool          // the server is paused or idle, so there is no motion to guess at
 }
 
 // Outlook describes the link at a local time. It means nothing while the timeline is empty.
@@ -29,7 +29,7 @@ func (t *Timeline) Outlook(now time.Duration) Outlook {
 		Present:  t.server.present(now),
 		Delay:    t.goal.age() - t.server.base,
 		Interval: t.history.usual,
-		Still:    t.server.paused(t.server.scaled(now)),
+		Still:    t.server.paused(t.server.scaled(now)) || t.idle(now),
 	}
 }
 

@@ -33,12 +33,7 @@ func (t *Timeline) rest(f *Frame, local time.Duration) {
 	if t.playhead.stalled {
 		f.Delay, f.Speed = min(f.Delay, t.Target()), 1
 	}
-	if !t.idle(local) {
-		return
-	}
-	f.Settled = t.server.present(f.Now) - f.Delay
-	// A picture that has run past the newest stamp must come back to it.
-	if f.View > t.Newest() && (t.playhead.stalled || f.View >= t.idleUntil+t.history.usual) {
-		t.idleUntil = max(t.idleUntil, f.View)
+	if t.idle(local) {
+		f.Settled = t.server.present(f.Now) - f.Delay
 	}
 }

@@ -1,0 +1,121 @@
+package motion
+
+import (
+	"time"
+
+	"github.com/netlerp/netlerp/components"
+)
+
+// Sampler draws entities by one set of rules.
+type Sampler[S any] struct {
+	Rules[S]
+	// Miss is that of the last guess that new samples replaced. Only its reader clears it.
+	Miss Miss
+
+	// States that the game's position function is given would escape from the stack.
+	body, guessed, scratch S
+	reading                reading[S]
+}
+
+// Moment is what the entities of a stream share in one frame.
+type Moment struct {
+	Time  time.Duration // the server time to draw
+	Guess bool          // an entity may move on past its newest sample
+	// MadeUp is the time of the latest sample that no server sent. None up to it tells a velocity.
+	MadeUp time.Duration
+
+	// These are for a state with a position.
+	Model     Model
+	Ahead     bool          // a curve may use the sample after the next. It stays as it is throughout a gap
+	FieldsLag time.Duration // how much further back the other fields are drawn, so as not to guess them
+	Fade      time.Duration // the most that a correction made in this frame lasts
+	Waited    time.Duration // the local time for which the view has stood still, in all
+
+	// These are for a state without.
+	Now     time.Duration // local time
+	Elapsed time.Duration // since the last frame
+	Step    time.Duration // of the view since then, had it not skipped
+}
+
+// Clock is the time by which corrections fade. It is the view's, but goes on while that waits.
+func (m *Moment) Clock() time.Duration { return m.Time + m.Waited }
+
+// Memory is what drawing an entity keeps from one frame to the next. The zero value has not been drawn.
+type Memory[S any] struct {
+	drawn        bool
+	news, refit  bool
+	time, waited time.Duration // of the last moment
+	corrections  corrections
+	piece        piece[S]
+	blended      blended[S]
+}
+
+// Forget makes the memory that of an entity which has not been drawn.
+func (e *Memory[S]) Forget() {
+	e.drawn, e.corrections.count = false, 0
+	e.blended = blended[S]{}
+}
+
+// Changed notes that the ring has new samples. They are out of order if they are not all after the old ones.
+func (e *Memory[S]) Changed(outOfOrder bool) {
+	e.news = true
+	e.refit = e.refit || outOfOrder
+}
+
+// Draw returns what an entity shows at a moment, or false if its ring is empty.
+func (s *Sampler[S]) Draw(e *Memory[S], ring *components.InterpolationBuffer[S], m *Moment) (state S, ok bool) {
+	switch {
+	case ring.Len() == 0:
+		e.Forget()
+		return state, false
+	case s.Position == nil:
+		return s.drawBlended(e, ring, m), true
+	}
+	s.Follow(e, ring, m)
+	s.place(&e.piece, m.Time)
+	s.slide(&s.body, e.corrections.offset(m.Clock()))
+	position := s.Position.Get(&s.body)
+
+	// Stepped fields are those of the view time. Blended ones are from further back, where they are known.
+	s.body, _ = ring.At(m.Time, s.Blend)
+	if m.FieldsLag > 0 {
+		earlier, _ := ring.At(max(m.Time-m.FieldsLag, e.piece.began), s.Blend)
+		s.body = s.Blend(s.body, earlier, 1)
+	}
+	s.Position.Set(&s.body, position)
+	return s.Blend(s.body, s.body, 0), true // which brings it back onto a map that wraps
+}
+
+// Follow is the part of Draw that changes the memory, for a state with a position
+// and a ring that is not empty. A rewind repeats it for each frame that corrected a guess.
+func (s *Sampler[S]) Follow(e *Memory[S], ring *components.InterpolationBuffer[S], m *Moment) {
+	p := &e.piece
+	if e.drawn && p.ends == forever && (e.news || p.guessed != m.Guess) {
+		s.correct(e, ring, m)
+	}
+	if !e.drawn || e.refit || m.Time < p.origin || m.Time >= p.ends || s.edited(p, ring) {
+		teleports := p.teleports
+		if s.fit(p, ring, m.Time, m); p.teleports != teleports {
+			e.corrections.count = 0
+		}
+	}
+	e.drawn = true
+	e.news, e.refit = false, false
+	e.time, e.waited = m.Time, m.Waited
+}
+
+// edited reports whether the game has moved the ring's samples since a piece was fitted to them.
+func (s *Sampler[S]) edited(p *piece[S], ring *components.InterpolationBuffer[S]) bool {
+	s.scratch, _ = ring.At(p.origin, s.Blend)
+	return s.Position.Get(&s.scratch) != p.start
+}
+
+// Try returns how far each model's guess from a ring is from a later sample.
+func (s *Sampler[S]) Try(e *Memory[S], ring *components.InterpolationBuffer[S], truth *components.Sample[S]) (off [Models]float64) {
+	for model := range Model(Models) {
+		s.fit(&e.piece, ring, truth.Time, &Moment{Guess: true, Model: model, MadeUp: -forever})
+		s.place(&e.piece, truth.Time)
+		off[model] = s.Distance(&s.body, &truth.State)
+	}
+	return off
+}
