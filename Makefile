@@ -5,7 +5,7 @@ APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF := $(TOOLS)/apidiff-$(APIDIFF_VERSION)/apidiff
 
 # These use the standard library alone, and need no display and no cgo.
-CORE := ./components/... ./netclient ./netclient/delay ./netserver ./systems
+CORE := ./components/... ./netclient ./netclient/delay ./netserver ./systems ./tags
 
 LINUX := $(filter Linux,$(shell uname))
 SCREEN := $(if $(LINUX),$(DISPLAY),yes)

@@ -3,6 +3,7 @@ package netlerp
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
@@ -60,15 +61,25 @@ func (k *Kind[S, R]) newHistory(config netserver.CompensatorConfig) (history *ne
 }
 
 // Hit returns the first entity of the kind on the line between two points, other
-// than the player's own. The points may be gmath.Vecs. The kind needs a Circle or a Box.
+// than the player's own and those in except. The points may be gmath.Vecs. The kind
+// needs a Circle or a Box.
 //
 // In a player's step, or the Move of what they have made, it tests the entities
 // where that player saw them. So the server finds the same hit as their client,
 // however late the input. Elsewhere it tests the server's last snapshot, or what a client has drawn.
-func (k *Kind[S, R]) Hit(w World, from, to struct{ X, Y float64 }) (entity R, ok bool) {
+//
+// The server does not know what a client gives to [Kind.Predict], and rewinds that
+// too. Where it matters, test such an entity and its riders by their present state.
+func (k *Kind[S, R]) Hit(w World, from, to struct{ X, Y float64 }, except ...R) (entity R, ok bool) {
 	k.needBody()
+	side := k.side(w)
+	t := side.entities()
+	t.excepted = append(t.excepted[:0], side.me())
+	for _, entity := range except {
+		t.excepted = append(t.excepted, t.id(entity))
+	}
 	dx, dy := to.X-from.X, to.Y-from.Y
-	return k.side(w).hit(netserver.Ray{X: from.X, Y: from.Y, DX: dx, DY: dy, Range: math.Hypot(dx, dy)})
+	return side.hit(netserver.Ray{X: from.X, Y: from.Y, DX: dx, DY: dy, Range: math.Hypot(dx, dy)}, t.excepted)
 }
 
 // Rewind is what [Kind.Hit] tests on the server, for other queries: a blow, a
@@ -107,8 +118,8 @@ func (s *source[S, R]) rewindUnseated() netserver.Rewind[S] {
 	return s.history.Rewind(netclient.View{Time: newest}, nil)
 }
 
-func (s *source[S, R]) hit(ray netserver.Ray) (entity R, ok bool) {
-	s.hits = s.rewind().AlongRay(s.hits[:0], ray, s.me())
+func (s *source[S, R]) hit(ray netserver.Ray, except []netclient.ID) (entity R, ok bool) {
+	s.hits = s.rewind().AlongRay(s.hits[:0], ray, except...)
 	for i := 0; i < len(s.hits) && !ok; i++ {
 		entity, ok = s.find(s.hits[i].ID)
 	}
@@ -128,11 +139,11 @@ func (p *replica[S, R]) drawn(yield func(netclient.ID, S) bool) {
 	}
 }
 
-func (p *replica[S, R]) hit(ray netserver.Ray) (first R, found bool) {
+func (p *replica[S, R]) hit(ray netserver.Ray, except []netclient.ID) (first R, found bool) {
 	nearest, firstID := math.Inf(1), netclient.ID(0)
 	test := func(id netclient.ID, state S) bool {
 		distance, meets := p.kind.meets(ray, state)
-		if meets && id != p.me() && (distance < nearest || distance == nearest && id < firstID) {
+		if meets && !slices.Contains(except, id) && (distance < nearest || distance == nearest && id < firstID) {
 			if entity, ok := p.find(id); ok {
 				first, found = entity, true
 				nearest, firstID = distance, id

@@ -13,13 +13,13 @@ import (
 	"github.com/netlerp/netlerp/transport"
 )
 
-// host listens on an address. invite returns the invitation, which changes with the certificate.
-func host(address, public string) (_ transport.Listener, invite func() string, err error) {
-	listener, err := transport.Listen(address, transport.ListenConfig{})
+// host listens on Options.Host. invite returns the invitation, which changes with the certificate.
+func host(o *Options) (_ transport.Listener, invite func() string, err error) {
+	listener, err := transport.Listen(o.Host, transport.ListenConfig{Origins: o.Origins})
 	if err != nil {
 		return nil, nil, err
 	}
-	given, err := addressToGive(listener.Addr(), public)
+	given, err := addressToGive(listener.Addr(), o.Public)
 	if err != nil {
 		return nil, nil, errors.Join(err, listener.Close())
 	}

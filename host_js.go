@@ -6,6 +6,6 @@ import (
 	"github.com/netlerp/netlerp/transport"
 )
 
-func host(_, _ string) (transport.Listener, func() string, error) {
+func host(*Options) (transport.Listener, func() string, error) {
 	return nil, nil, errors.New("a browser cannot listen for friends: play alone, or join a native host")
 }

@@ -50,7 +50,7 @@ type side[S any, R comparable] interface {
 	me() netclient.ID
 	remove(handle[R])
 	teleport(netclient.ID)
-	hit(netserver.Ray) (R, bool)
+	hit(ray netserver.Ray, except []netclient.ID) (R, bool)
 }
 
 func newKind[S any, R comparable](g *Game, newStorage func(*table[S, R]) storage[S, R]) *Kind[S, R] {

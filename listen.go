@@ -24,7 +24,7 @@ func (s *Server) Invitation() string {
 func (s *Server) listen(o *Options, listeners []transport.Listener) (err error) {
 	if o.Host != "" {
 		var network transport.Listener
-		if network, s.invite, err = host(o.Host, o.Public); err != nil {
+		if network, s.invite, err = host(o); err != nil {
 			return err
 		}
 		listeners = append(listeners, network)

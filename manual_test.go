@@ -14,7 +14,7 @@ import (
 
 var (
 	program = regexp.MustCompile("(?s)```go\n(package .*?)```")
-	fenced  = regexp.MustCompile("(?s)```.*?```")
+	code    = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 	link    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	heading = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	dropped = regexp.MustCompile(`[^a-z0-9 -]`)
@@ -37,9 +37,9 @@ func pages(t *testing.T) map[string]string {
 func TestEveryWholeFileInTheManualCompiles(t *testing.T) {
 	compiled := map[string]bool{}
 	for path, text := range pages(t) {
-		for i, code := range program.FindAllStringSubmatch(text, -1) {
+		for i, block := range program.FindAllStringSubmatch(text, -1) {
 			file := filepath.Join(t.TempDir(), fmt.Sprintf("block%d.go", i+1))
-			testkit.Must(t, os.WriteFile(file, []byte(code[1]), 0o600))
+			testkit.Must(t, os.WriteFile(file, []byte(block[1]), 0o600))
 			if output, err := exec.Command("go", "vet", file).CombinedOutput(); err != nil {
 				t.Errorf("%s: %v\n%s", path, err, output)
 			}
@@ -52,7 +52,7 @@ func TestEveryWholeFileInTheManualCompiles(t *testing.T) {
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	texts := pages(t)
 	for path, text := range texts {
-		for _, m := range link.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
+		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
 			target := path
 			if m[1] != "" {
 				target = filepath.Join(filepath.Dir(path), m[1])

@@ -27,7 +27,10 @@ type Options struct {
 	// Public is the address that the invitation gives, as host or host:port. The
 	// default is Host's, or else this machine's address on its own network.
 	Public string
-	// Headless has [Game.Run] serve on Host with no player of its own.
+	// Origins lists the web pages from which a guest in a browser may join, as in "https://*.example.com".
+	Origins []string
+	// Headless has [Game.Run] serve on Host with no player of its own. On Linux, a program
+	// that imports Ebitengine still needs a display: give such a server a main package of its own.
 	Headless bool
 	// Join is a host's invitation, or the https:// address of a server that has a real certificate.
 	Join string

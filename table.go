@@ -54,9 +54,10 @@ type table[S any, R comparable] struct {
 	byHandle map[handle[R]]*record[S, R]
 	newID    func() netclient.ID // nil on a client
 
-	created []handle[R] // by the step that is running
-	walking []handle[R] // a stack of the lists that each is going through
-	scratch S
+	created  []handle[R]    // by the step that is running
+	walking  []handle[R]    // a stack of the lists that each is going through
+	excepted []netclient.ID // by the Hit that is running
+	scratch  S
 }
 
 func newTable[S any, R comparable](k *Kind[S, R], e *end) *table[S, R] {
