@@ -28,11 +28,12 @@ type Client struct {
 	Online *online.Client
 
 	end
-	replicas []anyReplica
-	feeds    []online.Feed
-	driver   anyDriver    // nil in a game with no input
-	entity   netclient.ID // that the player controls, or 0
-	view     func() netclient.View
+	replicas   []anyReplica
+	predicting []func(netclient.AnyPredictor) error // each adds a declaration to the prediction, once that exists
+	feeds      []online.Feed
+	driver     anyDriver    // nil in a game with no input
+	entity     netclient.ID // that the player controls, or 0
+	view       func() netclient.View
 
 	stale    atomic.Pointer[error] // set by the goroutine that dials
 	reported string                // the last trouble with the connection
@@ -110,9 +111,9 @@ func (g *Game) newClient(o *Options) (*Client, error) {
 	}
 	for _, r := range c.replicas {
 		r.attach()
-		if c.driver != nil {
-			err = errors.Join(err, r.joinPrediction(c.driver.anyPredictor()))
-		}
+	}
+	for i := 0; i < len(c.predicting) && c.driver != nil; i++ {
+		err = errors.Join(err, c.predicting[i](c.driver.anyPredictor()))
 	}
 	return c, err
 }
@@ -148,12 +149,7 @@ func (c *Client) Update() error {
 }
 
 // Render brings the world to the moment that this frame shows, and fires the events that are due.
-func (c *Client) Render() {
-	c.Systems.Render()
-	if c.driver != nil {
-		c.driver.render()
-	}
-}
+func (c *Client) Render() { c.Systems.Render() }
 
 // Close leaves the game, and closes the client's own server if it has one.
 func (c *Client) Close() error { return errors.Join(c.Online.Close(), c.closeServer()) }

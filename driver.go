@@ -14,14 +14,12 @@ type driver[S, I any] struct {
 	held      I
 	own       S // in the step
 	pending   []netclient.Input[I]
-	draw      func()
 }
 
 // anyDriver is a driver of any input, as the client drives it.
 type anyDriver interface {
 	anyPredictor() netclient.AnyPredictor
 	update()
-	render()
 	time() time.Duration
 }
 
@@ -49,15 +47,9 @@ func newDriver[S, I any, R comparable](in *Input[S, I], steered *replica[S, R], 
 		return nil, err
 	}
 	steered.snapOwn = d.predictor.Snap
-	d.draw = func() { // TODO SetRendered
-		if state, ok := d.predictor.Drawn(); ok && steered.byID[c.entity] != nil {
-			steered.show(steered.byID[c.entity], state)
-		}
-	}
+	d.predictor.SetRendered(true)
 	return d, nil
 }
-
-func (d *driver[S, I]) render() { d.draw() }
 
 func (d *driver[S, I]) anyPredictor() netclient.AnyPredictor { return d.predictor }
 

@@ -1,6 +1,10 @@
 package netlerp
 
 import (
+	"reflect"
+	"slices"
+
+	"github.com/netlerp/netlerp/internal/fields"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online"
 )
@@ -12,6 +16,7 @@ type Event[T comparable] struct {
 	declared
 	channel    *online.Events[T]
 	references references[T]
+	match      func(a, b T) bool
 }
 
 // NewEvent declares an event. T is plain data, of up to 1,024 bytes.
@@ -22,7 +27,16 @@ func NewEvent[T comparable](g *Game) *Event[T] {
 	return e
 }
 
-func (e *Event[T]) prepare() { e.references = referencesIn[T](e.game) }
+func (e *Event[T]) prepare() {
+	e.references = referencesIn[T](e.game)
+	all, err := fields.Of(reflect.TypeFor[T]())
+	e.game.refuse(err)
+	compared := fields.With(all, fields.Key)
+	if len(compared) == 0 {
+		compared = slices.DeleteFunc(all, func(f fields.Field) bool { return f.Unsent || f.IsFloat() })
+	}
+	e.match = fields.Comparer[T](compared)
+}
 
 // Send sends an event to some players or, if none is named, to all.
 func (e *Event[T]) Send(s *Server, event T, to ...*Player) {
@@ -44,11 +58,14 @@ func (e *Event[T]) sendTo(p *Player, event T) {
 // Announce is Send for a step or a Move, which run at both ends. The player whose
 // step it is gets the event at once from their own client, and only once, however
 // often the step is replayed. The server sends it to everybody else.
+//
+// A correction may move the event by up to 300 ms, and change its floats, and it
+// is still the same one. If it has fields tagged net:"key", those alone say so.
 func (e *Event[T]) Announce(w World, event T) {
 	e.references.toIDs(w.base(), &event)
 	s, onServer := w.(*Server)
 	if !onServer {
-		stateOf[*listener[T]](w, &e.declared).emit(event)
+		stateOf[*listener[T]](w, &e.declared).effects.Emit(event)
 		return
 	}
 	for _, p := range s.players {
@@ -64,29 +81,32 @@ func (e *Event[T]) On(c *Client, handle func(T)) {
 	stateOf[*listener[T]](c, &e.declared).handle = handle
 }
 
+// OnUndo has a client call undo for each event that it has announced to itself,
+// and that a correction has taken back, as to stop a long sound.
+func (e *Event[T]) OnUndo(c *Client, undo func(T)) { stateOf[*listener[T]](c, &e.declared).undo = undo }
+
 // A listener is a client's end of an event.
 type listener[T comparable] struct {
-	event  *Event[T]
-	client *Client
-	handle func(T)
+	effects      *netclient.Effects[T] // nil in a game with no input
+	handle, undo func(T)
 }
 
 func (e *Event[T]) serve(*Server) (any, error) { return nil, nil }
 
 func (e *Event[T]) join(c *Client) (any, error) {
-	l := &listener[T]{event: e, client: c}
-	events := netclient.NewEvents(c.Systems.Client(), func(event netclient.Event[T]) { l.fire(event.Value) })
-	c.feeds = append(c.feeds, e.channel.Feed(events))
-	return l, nil
-}
-
-func (l *listener[T]) emit(event T) {
-	// TODO effects
-}
-
-func (l *listener[T]) fire(event T) {
-	if l.handle != nil {
-		l.event.references.toEntities(&l.client.end, &event)
-		l.handle(event)
+	l := new(listener[T])
+	tell := func(f func(T), event T) {
+		if f != nil {
+			e.references.toEntities(&c.end, &event)
+			f(event)
+		}
 	}
+	events := netclient.NewEvents(c.Systems.Client(), func(event netclient.Event[T]) { tell(l.handle, event.Value) })
+	c.feeds = append(c.feeds, e.channel.Feed(events))
+	c.predicting = append(c.predicting, func(p netclient.AnyPredictor) (err error) {
+		config := netclient.EffectsConfig[T]{Match: e.match, OnUndo: func(event T) { tell(l.undo, event) }}
+		l.effects, err = netclient.NewEffects(p, func(event T) { tell(l.handle, event) }, config)
+		return err
+	})
+	return l, nil
 }

@@ -9,50 +9,70 @@ import (
 	"github.com/netlerp/netlerp/netserver"
 )
 
-// A body is a kind's hit shape, about its position. At most one field is set.
+// A point can be given a gmath.Vec with no conversion.
+type point = struct{ X, Y float64 }
+
+// A body is a kind's hit shape, about its position.
 type body struct {
-	radius float64
-	box    netserver.Box
+	bounds netserver.Box
+	radius float64 // 0 if the body is its bounds
 }
 
-func (b body) isSet() bool { return b != body{} }
+func (b *body) isSet() bool { return *b != body{} }
+
+func (b *body) circleAt(p point) netserver.Circle {
+	return netserver.Circle{X: p.X, Y: p.Y, Radius: b.radius}
+}
+
+func (b *body) boxAt(p point) netserver.Box {
+	box := b.bounds
+	box.X += p.X
+	box.Y += p.Y
+	return box
+}
+
+// meets is the test that the server's rewind makes, after a cheaper one that most bodies fail.
+func (b *body) meets(ray netserver.Ray, at point) (distance float64, ok bool) {
+	box := b.boxAt(at)
+	switch {
+	case ray.X+ray.Range < box.X || ray.X-ray.Range > box.X+box.Width:
+		return 0, false
+	case ray.Y+ray.Range < box.Y || ray.Y-ray.Range > box.Y+box.Height:
+		return 0, false
+	case b.radius > 0:
+		return netserver.Meets(ray, b.circleAt(at))
+	}
+	return netserver.Meets(ray, box)
+}
 
 // Circle gives the kind a round body about its position, for [Kind.Hit] and [Kind.Rewind].
 func (k *Kind[S, R]) Circle(radius float64) *Kind[S, R] {
-	return k.withBody(body{radius: radius}, radius > 0)
+	return k.withBody(body{netserver.Box{X: -radius, Y: -radius, Width: 2 * radius, Height: 2 * radius}, radius})
 }
 
 // Box is [Kind.Circle] for a body that is a box. x, y is its top left corner, from the position.
 func (k *Kind[S, R]) Box(x, y, width, height float64) *Kind[S, R] {
-	return k.withBody(body{box: netserver.Box{X: x, Y: y, Width: width, Height: height}}, width > 0 && height > 0)
+	return k.withBody(body{bounds: netserver.Box{X: x, Y: y, Width: width, Height: height}})
 }
 
-func (k *Kind[S, R]) withBody(b body, hasSize bool) *Kind[S, R] {
-	if !hasSize || k.body.isSet() {
+func (k *Kind[S, R]) withBody(b body) *Kind[S, R] {
+	if hasSize := b.bounds.Width > 0 && b.bounds.Height > 0; !hasSize || k.body.isSet() {
 		k.game.refuse(fmt.Errorf("%s has a shape with no size, or two shapes: give it one Circle or Box, of a size above 0", k.name))
 	}
 	k.body = b
 	return k
 }
 
-func (k *Kind[S, R]) circle(state S) netserver.Circle {
+func (k *Kind[S, R]) position(state S) point {
 	x, y, _ := k.tags.Position(state)
-	return netserver.Circle{X: x, Y: y, Radius: k.body.radius}
-}
-
-func (k *Kind[S, R]) box(state S) netserver.Box {
-	box := k.body.box
-	x, y, _ := k.tags.Position(state)
-	box.X += x
-	box.Y += y
-	return box
+	return point{x, y}
 }
 
 func (k *Kind[S, R]) newHistory(config netserver.CompensatorConfig) (history *netserver.Compensator[S], err error) {
 	if k.body.radius > 0 {
-		history, err = k.tags.NewCompensator(k.circle, config)
+		history, err = k.tags.NewCompensator(func(s S) netserver.Circle { return k.body.circleAt(k.position(s)) }, config)
 	} else {
-		history, err = k.tags.NewBoxCompensator(k.box, config)
+		history, err = k.tags.NewBoxCompensator(func(s S) netserver.Box { return k.body.boxAt(k.position(s)) }, config)
 	}
 	if err == nil {
 		history.SetPhysics(k.physics)
@@ -72,14 +92,13 @@ func (k *Kind[S, R]) newHistory(config netserver.CompensatorConfig) (history *ne
 // too. Where it matters, test such an entity and its riders by their present state.
 func (k *Kind[S, R]) Hit(w World, from, to struct{ X, Y float64 }, except ...R) (entity R, ok bool) {
 	k.needBody()
-	side := k.side(w)
-	t := side.entities()
-	t.excepted = append(t.excepted[:0], side.me())
+	t := k.table(w)
+	t.excepted = append(t.excepted[:0], t.side.me())
 	for _, entity := range except {
 		t.excepted = append(t.excepted, t.id(entity))
 	}
 	dx, dy := to.X-from.X, to.Y-from.Y
-	return side.hit(netserver.Ray{X: from.X, Y: from.Y, DX: dx, DY: dy, Range: math.Hypot(dx, dy)}, t.excepted)
+	return t.side.hit(netserver.Ray{X: from.X, Y: from.Y, DX: dx, DY: dy, Range: math.Hypot(dx, dy)}, t.excepted)
 }
 
 // Rewind is what [Kind.Hit] tests on the server, for other queries: a blow, a
@@ -126,38 +145,30 @@ func (s *source[S, R]) hit(ray netserver.Ray, except []netclient.ID) (entity R, 
 	return entity, ok
 }
 
-// keepTargets has the predictor remember what was drawn, for Hit in a replay.
-func (p *replica[S, R]) keepTargets(predictor netclient.AnyPredictor) (err error) {
-	return nil // TODO targets
-}
-
-func (p *replica[S, R]) drawn(yield func(netclient.ID, S) bool) {
+// drawn yields where the last Render put each entity.
+func (p *replica[S, R]) drawn(yield func(netclient.ID, point) bool) {
 	for id, r := range p.byID {
-		if r.shown != nil && !yield(id, r.shown.drawn) {
+		if r.shown != nil && !yield(id, r.shown.at) {
 			return
 		}
 	}
 }
 
-func (p *replica[S, R]) hit(ray netserver.Ray, except []netclient.ID) (first R, found bool) {
-	nearest, firstID := math.Inf(1), netclient.ID(0)
-	test := func(id netclient.ID, state S) bool {
-		distance, meets := p.kind.meets(ray, state)
-		if meets && !slices.Contains(except, id) && (distance < nearest || distance == nearest && id < firstID) {
-			if entity, ok := p.find(id); ok {
-				first, found = entity, true
-				nearest, firstID = distance, id
+func (p *replica[S, R]) hit(ray netserver.Ray, except []netclient.ID) (R, bool) {
+	nearest, first := math.Inf(1), netclient.ID(0)
+	test := func(id netclient.ID, at point) bool {
+		distance, meets := p.kind.body.meets(ray, at)
+		if meets && (distance < nearest || distance == nearest && id < first) && !slices.Contains(except, id) {
+			if _, alive := p.find(id); alive {
+				nearest, first = distance, id
 			}
 		}
 		return true
 	}
-	p.drawn(test)
-	return first, found
-}
-
-func (k *Kind[S, R]) meets(ray netserver.Ray, state S) (distance float64, ok bool) {
-	if k.body.radius > 0 {
-		return netserver.Meets(ray, k.circle(state))
+	if p.end.stepping {
+		p.targets.All()(test)
+	} else {
+		p.drawn(test)
 	}
-	return netserver.Meets(ray, k.box(state))
+	return p.find(first)
 }

@@ -15,7 +15,6 @@ type Input[S, I any] struct {
 	declared
 	channel    *online.Input[I]
 	references references[I]
-	presses    []func(*I) *bool
 
 	// These hide the type of the kind's entities.
 	controls    func(*Player) bool
@@ -70,10 +69,13 @@ func (in *Input[S, I]) prepare() {
 	in.channel.WithConfig(netserver.InputConfig{Tick: in.game.Tick(), StandIn: true})
 	all, err := fields.Of(reflect.TypeFor[I]())
 	in.game.refuse(err)
+	var presses []func(*I) *bool
 	for _, f := range fields.With(all, fields.Press) {
-		in.presses = append(in.presses, func(input *I) *bool { return fields.At[bool](input, f.Offset) })
+		presses = append(presses, func(input *I) *bool { return fields.At[bool](input, f.Offset) })
 	}
-	// TODO presses
+	if presses != nil {
+		in.channel.WithPresses(presses...)
+	}
 }
 
 // Set says what the player is holding down, until the next Set. Call it before [Client.Update].
@@ -137,7 +139,7 @@ func (d *dispatcher[S, I]) assign() {
 		if d.controls(p) {
 			d.channel.Assign(p.Peer, p.entity)
 		} else {
-			p.entity = 0 // TODO unassign
+			d.channel.Unassign(p.Peer)
 		}
 	}
 }

@@ -44,9 +44,8 @@ type Kind[S any, R comparable] struct {
 	carries bool // riders of some kind
 }
 
-// A side is one end's entities of a kind: a source or a replica.
+// A side does what differs between a server's source and a client's replica.
 type side[S any, R comparable] interface {
-	entities() *table[S, R]
 	me() netclient.ID
 	remove(handle[R])
 	teleport(netclient.ID)
@@ -111,16 +110,14 @@ func (k *Kind[S, R]) Move(move func(w World, entity R) (alive bool)) *Kind[S, R]
 	return k
 }
 
-func (k *Kind[S, R]) side(w World) side[S, R]        { return stateOf[side[S, R]](w, &k.declared) }
-func (k *Kind[S, R]) source(s *Server) *source[S, R] { return stateOf[*source[S, R]](s, &k.declared) }
-func (k *Kind[S, R]) replica(c *Client) *replica[S, R] {
-	return stateOf[*replica[S, R]](c, &k.declared)
-}
+func (k *Kind[S, R]) table(w World) *table[S, R]       { return stateOf[*table[S, R]](w, &k.declared) }
+func (k *Kind[S, R]) source(s *Server) *source[S, R]   { return k.table(s).side.(*source[S, R]) }
+func (k *Kind[S, R]) replica(c *Client) *replica[S, R] { return k.table(c).side.(*replica[S, R]) }
 
 // Add makes an entity with a state. Call it on the server, or in a step.
 // In an ECS, it is short for creating the entity and setting each component.
 func (k *Kind[S, R]) Add(w World, state S) R {
-	storage := k.side(w).entities().storage
+	storage := k.table(w).storage
 	entity, _ := storage.get(storage.create(nil))
 	storage.write(entity, &state)
 	return entity
@@ -128,30 +125,30 @@ func (k *Kind[S, R]) Add(w World, state S) R {
 
 // Remove removes an entity, if it is still there. Call it on the server, or in a step.
 func (k *Kind[S, R]) Remove(w World, entity R) {
-	side := k.side(w)
-	if h, ok := side.entities().storage.handleOf(entity); ok {
-		side.remove(h)
+	t := k.table(w)
+	if h, ok := t.storage.handleOf(entity); ok {
+		t.side.remove(h)
 	}
 }
 
 // All yields the entities of the kind. The loop may add and remove entities.
 func (k *Kind[S, R]) All(w World) iter.Seq[R] {
 	return func(yield func(R) bool) {
-		k.side(w).entities().each(func(_ handle[R], entity R) bool { return yield(entity) })
+		k.table(w).each(func(_ handle[R], entity R) bool { return yield(entity) })
 	}
 }
 
 // ID is an entity's number, the same at both ends and never used twice, or 0 if
 // the entity is gone. It is for references in a game with no ECS, and for the packages below.
-func (k *Kind[S, R]) ID(w World, entity R) netclient.ID { return k.side(w).entities().id(entity) }
+func (k *Kind[S, R]) ID(w World, entity R) netclient.ID { return k.table(w).id(entity) }
 
 // Find returns the entity with an ID, or false if that is gone, unseen or of another kind.
-func (k *Kind[S, R]) Find(w World, id netclient.ID) (R, bool) { return k.side(w).entities().find(id) }
+func (k *Kind[S, R]) Find(w World, id netclient.ID) (R, bool) { return k.table(w).find(id) }
 
 // Me returns the player's own entity: on a client at any time, and on the server
 // in that player's step. It returns false for a spectator.
-func (k *Kind[S, R]) Me(w World) (R, bool) { return k.Find(w, k.side(w).me()) }
+func (k *Kind[S, R]) Me(w World) (R, bool) { return k.Find(w, k.table(w).side.me()) }
 
 // Teleport says that an entity has jumped in this tick, so that it is not drawn
 // on the way. Call it on the server, or in a step.
-func (k *Kind[S, R]) Teleport(w World, entity R) { k.side(w).teleport(k.ID(w, entity)) }
+func (k *Kind[S, R]) Teleport(w World, entity R) { k.table(w).side.teleport(k.ID(w, entity)) }

@@ -2,7 +2,6 @@ package netlerp
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/netlerp/netlerp/internal/fields"
@@ -18,8 +17,9 @@ type predicted[S any, R comparable] struct {
 	group   *netclient.Group[S] // nil in a game with no input
 	snapOwn func()              // nil unless the input steers this kind
 	refused func(S)
-	keys    []fields.Field
-	actors  []actor[S, R] // in the step that is running
+	spawns  bool                      // the kind has keys
+	targets *netclient.Targets[point] // nil unless the kind has a body
+	actors  []actor[S, R]             // in the step that is running
 }
 
 // An actor is an entity that takes part in a step.
@@ -35,7 +35,6 @@ type actor[S any, R comparable] struct {
 // anyReplica is a replica of any kind, as the client's step drives it.
 type anyReplica interface {
 	attach()
-	joinPrediction(netclient.AnyPredictor) error
 	beginStep()
 	moveAll()
 	readBack()
@@ -65,22 +64,15 @@ func (k *Kind[S, R]) Group(c *Client) *netclient.Group[S] { return k.replica(c).
 
 func (p *replica[S, R]) joinPrediction(predictor netclient.AnyPredictor) (err error) {
 	config := netclient.GroupConfig[S]{OnConfirm: p.confirm, OnWithdraw: p.withdraw}
-	if p.keys = fields.With(p.kind.fields, fields.Key); len(p.keys) > 0 {
-		config.Match = p.sameKeys
+	if keys := fields.With(p.kind.fields, fields.Key); len(keys) > 0 {
+		config.Match = fields.Comparer[S](keys)
+		p.spawns = true
 	}
-	if p.group, err = netclient.AddGroup(predictor, p.stream, p.kind.tags.Same, config); err != nil {
-		return err
+	p.group, err = netclient.AddGroup(predictor, p.stream, p.kind.tags.Same, config)
+	if err == nil && p.kind.body.isSet() {
+		p.targets, err = netclient.NewTargets(predictor, p.drawn)
 	}
-	return p.keepTargets(predictor)
-}
-
-func (p *replica[S, R]) sameKeys(a, b S) bool {
-	for _, key := range p.keys {
-		if !sameField(key, &a, &b) {
-			return false
-		}
-	}
-	return true
+	return err
 }
 
 // confirm gives an entity that the step has made the server's ID for it.
@@ -163,7 +155,7 @@ func (p *replica[S, R]) readBack() {
 	}
 	for _, h := range p.created {
 		var state S
-		if entity, alive := p.storage.get(h); alive && len(p.keys) > 0 && p.loadOver(entity, &state) {
+		if entity, alive := p.storage.get(h); alive && p.spawns && p.loadOver(entity, &state) {
 			p.group.Spawn(state)
 		}
 	}
@@ -196,17 +188,4 @@ func (p *replica[S, R]) endStep() {
 		}
 	}
 	p.created, p.actors = p.created[:0], p.actors[:0]
-}
-
-// sameField compares an integer, a bool or a string of two values.
-func sameField[S any](f fields.Field, a, b *S) bool {
-	if f.Type.Kind() == reflect.String {
-		return *fields.At[string](a, f.Offset) == *fields.At[string](b, f.Offset)
-	}
-	for i := range f.Type.Size() {
-		if *fields.At[byte](a, f.Offset+i) != *fields.At[byte](b, f.Offset+i) {
-			return false
-		}
-	}
-	return true
 }

@@ -19,7 +19,7 @@ type replica[S any, R comparable] struct {
 // shown is what a client has of an entity that is in the picture.
 type shown[S any] struct {
 	buffer components.InterpolationBuffer[S]
-	drawn  S
+	at     point // if the kind has a body
 }
 
 // records is the world that package systems sees. Its entities are records, so
@@ -31,15 +31,17 @@ func (records[S, R]) Entry(r *record[S, R]) *record[S, R] { return r }
 
 func (k *Kind[S, R]) join(c *Client) (any, error) {
 	p := &replica[S, R]{table: newTable(k, &c.end), client: c, stream: k.tags.NewStream(c.Systems.Client())}
+	p.side = p
 	p.stream.SetPhysics(k.physics)
 	buffer := func(r *record[S, R]) *components.InterpolationBuffer[S] { return &r.shown.buffer }
 	systems.Bind(c.Systems, p.stream, records[S, R]{}, buffer, p.spawn, p.show, p.despawn)
 	c.feeds = append(c.feeds, k.stream.Feed(p.stream))
 	c.replicas = append(c.replicas, p)
+	c.predicting = append(c.predicting, p.joinPrediction)
 	if c.view == nil {
 		c.view = p.stream.View
 	}
-	return p, nil
+	return p.table, nil
 }
 
 // Dress has a client call spawned for each entity of the kind that appears, as
@@ -59,7 +61,9 @@ func (p *replica[S, R]) spawn(e netclient.Entity[S]) *record[S, R] {
 
 // show writes a state into the game's entity, which it makes if there is none.
 func (p *replica[S, R]) show(r *record[S, R], state S) {
-	r.shown.drawn = state
+	if p.kind.body.isSet() {
+		r.shown.at = p.kind.position(state)
+	}
 	entity, alive := p.storage.get(r.handle)
 	if !alive {
 		entity = p.embody(r, &r.shown.buffer)

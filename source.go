@@ -29,12 +29,13 @@ type anySource interface {
 
 func (k *Kind[S, R]) serve(s *Server) (_ any, err error) {
 	src := &source[S, R]{table: newTable(k, &s.end), server: s}
+	src.side = src
 	src.newID = s.newID
 	if k.body.isSet() || k.carries {
 		src.history, err = k.newHistory(s.rewinding)
 	}
 	s.sources = append(s.sources, src)
-	return src, err
+	return src.table, err
 }
 
 // ShowTo chooses which entities of the kind each player is sent; nil means all.

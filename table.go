@@ -49,6 +49,7 @@ type record[S any, R comparable] struct {
 type table[S any, R comparable] struct {
 	kind     *Kind[S, R]
 	end      *end
+	side     side[S, R]
 	storage  storage[S, R]
 	byID     map[netclient.ID]*record[S, R]
 	byHandle map[handle[R]]*record[S, R]
@@ -65,8 +66,6 @@ func newTable[S any, R comparable](k *Kind[S, R], e *end) *table[S, R] {
 	t.storage = k.newStorage(t)
 	return t
 }
-
-func (t *table[S, R]) entities() *table[S, R] { return t }
 
 // noteCreated is told by the storage of each new entity.
 func (t *table[S, R]) noteCreated(h handle[R]) {

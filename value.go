@@ -21,7 +21,7 @@ func NewValue[T any](g *Game) *Value[T] {
 
 // Get returns an end's copy of the value. The pointer stays good. A client's copy
 // is zero until it has joined, and while it connects again.
-func (v *Value[T]) Get(w World) *T { return &v.kind.side(w).entities().storage.(*single[T]).value }
+func (v *Value[T]) Get(w World) *T { return &v.kind.table(w).storage.(*single[T]).value }
 
 // single is the storage of a value: a kind that always has one entity.
 type single[T any] struct {

@@ -37,7 +37,7 @@ func (r Role) Blends() bool { return r == Position || r == Blend || r == Angle |
 func (r Role) fits(kind reflect.Kind) (ok bool, want string) {
 	switch {
 	case r.Blends():
-		return kind == reflect.Float32 || kind == reflect.Float64, "float"
+		return isFloat(kind), "float"
 	case r == Key:
 		return kind >= reflect.Bool && kind <= reflect.Uint64 || kind == reflect.String, "integer, bool or string"
 	case r == Carrier:
@@ -63,6 +63,11 @@ type Field struct {
 	Has      uintptr
 }
 
+// IsFloat reports whether the field is a float of either size.
+func (f Field) IsFloat() bool { return isFloat(f.Type.Kind()) }
+
+func isFloat(kind reflect.Kind) bool { return kind == reflect.Float32 || kind == reflect.Float64 }
+
 // Of lists the fields of t in order. The error names the field, and the remedy.
 func Of(t reflect.Type) ([]Field, error) {
 	return appendLeaves(nil, Field{Path: t.String(), Type: t, Role: Step})
@@ -82,6 +87,27 @@ func IsOptional(t reflect.Type) bool {
 // At returns the T that lies at an offset in *value.
 func At[T, S any](value *S, offset uintptr) *T {
 	return (*T)(unsafe.Add(unsafe.Pointer(value), offset))
+}
+
+// Comparer returns a function that reports whether two values agree in some
+// fields, each of which is an integer, a bool or a string.
+func Comparer[S any](compared []Field) func(a, b S) bool {
+	return func(a, b S) bool {
+		for i := range compared {
+			if f := &compared[i]; text(f, &a) != text(f, &b) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// text is a string field itself, or the bytes of any other.
+func text[S any](f *Field, value *S) string {
+	if f.Type.Kind() == reflect.String {
+		return *At[string](value, f.Offset)
+	}
+	return unsafe.String(At[byte](value, f.Offset), f.Type.Size())
 }
 
 // appendLeaves adds the leaves of f, which inherit its tags.
