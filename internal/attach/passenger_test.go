@@ -3,6 +3,7 @@ package attach_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -42,6 +43,32 @@ func TestAPassengerSitsInTheSeatOnEveryScreenWithNoCorrection(t *testing.T) {
 		testkit.Equal(t, "corrections", r.screen(passenger).client.Stats().Corrections, before)
 		for _, s := range r.screens {
 			testkit.Equal(t, "dropped", s.client.Stats().Dropped, 0)
+		}
+	})
+}
+
+func TestAPassengerStaysSeatedWhileEverythingElseChanges(t *testing.T) {
+	r := newRoad(t, "bad", true)
+	r.setOff()
+	random := rand.New(rand.NewPCG(1, 2))
+	r.play(20*time.Second, func(s *screen) {
+		testkit.Near(t, "distance from the seat", s.offSeat(passenger), 0, 1e-9)
+		if own, ok := s.me.Drawn(); ok {
+			testkit.Equal(t, "the predictor's picture", own, s.drawn(s.id))
+		}
+		switch on := random.IntN(2) == 0; random.IntN(100) {
+		case 0:
+			s.client.UsePositions(on)
+		case 1:
+			s.driven.Predict(theCar, on)
+		case 2:
+			s.peopleStream.SetSparse(on)
+		case 3:
+			s.carStream.SetCoasting(on)
+		case 4:
+			s.me.Release()
+		case 5, 6, 7:
+			s.me.Control(s.id)
 		}
 	})
 }
@@ -129,7 +156,8 @@ func TestAnEventMayAskWhereThePassengerIs(t *testing.T) {
 	s, fired := r.screen(passenger), false
 	horn := netclient.NewEvents(s.client, func(netclient.Event[string]) {
 		fired = true
-		testkit.Near(t, "distance from the seat", s.offSeat(passenger), 0, 1e-9)
+		own, _ := s.me.Drawn()
+		testkit.Near(t, "distance from the last frame's place", apart(own, s.drawn(passenger)), 0, 1e-9)
 	})
 	testkit.Must(t, horn.Push(netclient.Event[string]{Time: r.clock.Elapsed}))
 	r.play(time.Second, nil)
@@ -144,6 +172,6 @@ func TestSeatedFramesAllocateNothing(t *testing.T) {
 	testkit.Equal(t, "allocations", testing.AllocsPerRun(5, func() {
 		r.clock.Elapsed += time.Millisecond
 		s.sys.Render()
-		s.drawn(passenger)
+		s.me.Drawn()
 	}), 0)
 }

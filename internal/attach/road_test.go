@@ -105,6 +105,7 @@ type screen struct {
 	people       *systems.Store[person]
 	cars         *systems.Store[car]
 	me           *netclient.Predictor[person, keys]
+	driven       *netclient.Group[car]
 }
 
 func must[V any](value V, err error) V {
@@ -150,14 +151,14 @@ func (r *road) join(id netclient.ID, body person, link string, guess bool) {
 	s.sys = systems.New(s.client)
 	s.people, s.cars = systems.NewStore(s.sys, s.peopleStream), systems.NewStore(s.sys, s.carStream)
 
-	var driven *netclient.Group[car]
 	s.me = must(netclient.NewPredictor(s.peopleStream, func(p person, in keys) person {
-		c, _ := driven.Get(theCar)
+		c, _ := s.driven.Get(theCar)
 		return move(p, in, c)
 	}, func(a, b person) bool { return a.Car == b.Car && apart(a, b) < 1e-6 }, netclient.PredictorConfig{}))
-	driven = must(netclient.NewGroup(s.me, s.carStream, func(a, b car) bool { return a == b }, netclient.GroupConfig[car]{}))
+	s.driven = must(netclient.NewGroup(s.me, s.carStream, func(a, b car) bool { return a == b }, netclient.GroupConfig[car]{}))
 	s.me.Control(id)
-	driven.Predict(theCar, id == driver)
+	s.me.SetRendered(true)
+	s.driven.Predict(theCar, id == driver)
 	r.screens = append(r.screens, s)
 }
 
@@ -220,9 +221,6 @@ func (r *road) draw(s *screen) {
 // drawn is a person as the screen shows them.
 func (s *screen) drawn(id netclient.ID) person {
 	p, ok := s.people.Get(id)
-	if id == s.id {
-		p, ok = s.me.Drawn()
-	}
 	if !ok {
 		panic("a person is not drawn")
 	}
