@@ -79,6 +79,12 @@ func (t *Timeline) course() course {
 	c.least = t.history.last().transit() + t.history.usual
 	c.keep = 5 * min(t.config.Price, maxKept/5) // draining x costs 10x², and skipping it 100x × price
 	c.limit = min(t.Newest()+t.overrun(), max(t.Newest(), c.now-server.base+maxLead))
+	if guessed := t.playhead.view() > t.Newest(); guessed && t.override.Overrun > 0 {
+		if speed, slowed := server.slowdown.speed(); slowed {
+			c.limit = min(c.limit, t.playhead.view()+scale(c.step, speed))
+		}
+		c.creep = server.pace < 1
+	}
 	c.steady = server.jitter < steadyJitter
 	switch {
 	case t.policy != nil:

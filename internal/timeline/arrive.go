@@ -6,8 +6,12 @@ import (
 	"github.com/netlerp/netlerp/netclient/delay"
 )
 
-// apartEnough separates two messages from one packet that is pushed to two streams.
-const apartEnough = time.Millisecond
+const (
+	// apartEnough separates two messages from one packet that is pushed to two streams.
+	apartEnough = time.Millisecond
+	// quickening is a fall in the send interval whose lag would take two seconds to ease away.
+	quickening = 100 * time.Millisecond
+)
 
 // Arrive takes a snapshot's stamp, which must be a [ValidTime], and the local time at which it came.
 func (t *Timeline) Arrive(stamp, local time.Duration) Kind {
@@ -51,8 +55,12 @@ func (t *Timeline) Arrive(stamp, local time.Duration) Kind {
 func (t *Timeline) accept(a arrival, local time.Duration) {
 	superseded := t.supersede(a)
 	change := t.server.advance(a.stamp, local)
+	usual := t.history.usual
 	t.record(a)
 	routine := t.server.typical + t.history.usual
+	if change == unchanged && usual-t.history.usual > max(t.history.usual, quickening) {
+		change = quickened
+	}
 	switch change {
 	case unchanged:
 		t.goal.observe(superseded, a.at, routine)
@@ -61,6 +69,9 @@ func (t *Timeline) accept(a arrival, local time.Duration) {
 		t.playhead.hurry = true
 	case shifted:
 		t.goal.unlearn(a.at, routine)
+	case quickened:
+		t.goal.unlearn(a.at, routine)
+		t.playhead.hurry = true
 	case leapt:
 		t.goal.unlearn(a.at, routine)
 		t.playhead.hurry, t.playhead.wait = true, true

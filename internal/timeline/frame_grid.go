@@ -75,7 +75,8 @@ func (g *grid) compare(miss, gap float64) bool {
 		return g.period > 0
 	}
 	callError := min(g.periodsError, g.gapError)
-	ratio := g.gridError / max(callError, clockGrain*clockGrain)
+	grain := min(clockGrain, g.period/8) // in shorter frames it would excuse any error
+	ratio := g.gridError / max(callError, grain*grain)
 	switch {
 	case ratio > unlockAbove || math.Sqrt(callError) < evenEnough*g.period:
 		g.locked = false

@@ -14,6 +14,7 @@ const (
 	joined           // all that came before it was a backlog
 	shifted          // the offset or the pace has changed, by an amount that can be eased away
 	leapt            // it has changed by more
+	quickened        // neither has, but the server sends far more often, as when a match follows a lobby
 )
 
 // serverClock estimates the server's clock, as a pace and an offset. It turns
@@ -27,6 +28,7 @@ type serverClock struct {
 	meter             paceMeter
 	step              step
 	queue             queue
+	slowdown          slowdown
 
 	newest  arrival
 	joining bool // every arrival so far has caught up on the one before
@@ -67,6 +69,7 @@ func (c *serverClock) advance(stamp, local time.Duration) change {
 	a := arrival{stamp, c.scaled(local)}
 	c.joining = c.joining && (c.count == 0 || a.catchesUp(c.newest))
 	wasPaused := c.repeats >= pauseRepeats
+	c.slowdown.observe(c.newest, a)
 	c.skip(a)
 
 	if change := c.followPace(arrival{stamp, local}); change != unchanged {
@@ -100,7 +103,8 @@ func (c *serverClock) followPace(a arrival) change {
 		return unchanged
 	}
 	c.setPace(c.meter.adopt(s, jitter), a.at)
-	c.transit, c.step, c.joining = transit{}, step{}, false
+	c.transit, c.step, c.slowdown = transit{}, step{}, slowdown{}
+	c.joining = false
 	for _, m := range c.meter.arrivals[:c.meter.n] {
 		c.observe(arrival{m.stamp, c.scaled(m.at)}, true)
 	}

@@ -131,7 +131,9 @@ func (g *gate) confirmed(a arrival, h *history, c *serverClock, slack float64, s
 			count, first = count+1, o
 		}
 	}
-	return count >= witnesses && a.stamp > first.stamp && a.at-first.at >= max(span, (a.stamp-first.stamp)/4) &&
+	// They are timed by the local clock if that is faster, for slow motion may have ended.
+	took := scale(a.at-first.at, 1/min(c.pace, 1))
+	return count >= witnesses && a.stamp > first.stamp && a.at-first.at >= span && took >= (a.stamp-first.stamp)/4 &&
 		a.at-g.heardAt >= g.silence(a, c.base, h.usual)
 }
 

@@ -31,6 +31,7 @@ type course struct {
 	saved  time.Duration // how much of the goal was cut by the phase of the frames
 	steady bool          // small errors can wait
 	brake  bool          // slow down, whatever the goal
+	creep  bool          // wait at half speed, for to stand would last too long in slow motion
 }
 
 // playhead follows a goal by changing speed. It holds when starved, and skips
@@ -81,6 +82,9 @@ func (p *playhead) advance(c course, n *counts) {
 		p.recovering = recovery
 	}
 	p.floor, p.position, p.stalled = from, next, stalled
+	if c.creep && !stalled {
+		p.floor += c.step / 2
+	}
 	p.speed = float64(p.view()-from) / float64(max(c.step, 1))
 }
 
