@@ -16,9 +16,9 @@ type blended[S any] struct {
 	offset    ease.Offset[S]
 }
 
-// Settled reports whether an entity with no position is simply its ring at the view time.
-func (e *Memory[S]) Settled(m *Moment) bool {
-	return !e.blended.guessed && !e.blended.offset.Active(m.Now)
+// Blended reports how an entity with no position was last drawn: by a guess, and with a correction.
+func (e *Memory[S]) Blended(m *Moment) (guessed, easing bool) {
+	return e.blended.guessed, e.blended.offset.Active(m.Now)
 }
 
 func (s *Sampler[S]) drawBlended(e *Memory[S], ring *components.InterpolationBuffer[S], m *Moment) S {

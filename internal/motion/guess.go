@@ -20,10 +20,10 @@ type estimator struct {
 }
 
 var estimators = [4]estimator{
-	{brake: 1, drag: 2, wear: 6},       // characters, which stop and turn at once
-	{memory: 0.02, wear: 3}, // vehicles
-	{memory: 0.35, wear: 3},            // rounded positions, whose noise must be averaged out
-	{memory: 0.8, wear: 0.5},           // coarsely rounded ones
+	{brake: 1, drag: 2, wear: 6}, // characters, which stop and turn at once
+	{memory: 0.02, wear: 3},      // vehicles
+	{memory: 0.35, wear: 3},      // rounded positions, whose noise must be averaged out
+	{memory: 0.8, wear: 0.5},     // coarsely rounded ones
 }
 
 // guess returns the movement past the last point.

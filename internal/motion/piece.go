@@ -36,7 +36,7 @@ type piece[S any] struct {
 	began     time.Duration // when its run did, if a teleport or bad data came before
 	teleports uint8
 	guessed   bool
-	lone bool // the run has no other sample, and so no velocity
+	lone      bool // the run has no other sample, and so no velocity
 	stepped   bool // the game's step moves it, and shape is added to that
 	start     Vec  // the sample's position
 	pace      Vec  // the velocity over the last step of the run

@@ -26,6 +26,8 @@ const (
 	// maxOverdue is how long a stream, or an entity of a sparse one, is guessed on
 	// while others are heard from: enough for one that drops from 20 turns a second to 3.
 	maxOverdue = 350 * time.Millisecond
+	// longestCoast is how far an entity coasts into an outage, unless it may be guessed further.
+	longestCoast = time.Second
 )
 
 // Player plays a queue. The queue's methods and [Player.Span] may be called

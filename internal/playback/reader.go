@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/internal/ease"
 	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/store"
 )
@@ -19,10 +18,8 @@ type Reader[S any] struct {
 	own      motion.Moment      // of an entity that does not share its stream's
 
 	frame, restarts int  // the player's, as last drawn
-	starved         bool // the view was past the newest snapshot
-	unsettled       bool // some entity with no position was guessed, or was being corrected
-	// returned lasts as long as the last correction that such an entity can have begun.
-	returned ease.Offset[struct{}]
+	easing          bool // some entity with no position is being corrected in this frame
+	unsettled       bool // or is guessed, so that the next frame is not plain
 }
 
 // NewReader returns a reader that has seen no entity yet.
@@ -41,15 +38,8 @@ func (r *Reader[S]) Frame() *store.Changes[S] {
 		p.recording.log.DoubtCorrections() // this reader has not made them all
 	}
 	r.frame, r.restarts = p.frames, p.restarts
-
-	if r.starved && (w.News || !m.Guess) && p.sampler.Position == nil {
-		r.returned = ease.Start(struct{}{}, struct{}{}, m.Now-m.Elapsed, p.sampler.HalfLife)
-	}
-	if r.starved = m.Guess; r.returned.Active(m.Now) && p.sampler.Position == nil && w.Current >= 0 {
-		p.setSpan(Span{Time: w.View}, w.Epoch) // no two snapshots give this picture
-	} else {
-		p.setSpan(p.claim(w), w.Epoch)
-	}
+	r.easing = false
+	p.setSpan(p.claim(w), w.Epoch)
 	return changes
 }
 
@@ -88,7 +78,11 @@ func (r *Reader[S]) Sample(i int, ring *components.InterpolationBuffer[S]) (S, b
 	memory, moment := r.memory(c), r.moment(c)
 	state, remote := p.sampler.Draw(memory, ring, moment)
 	if p.sampler.Position == nil {
-		r.unsettled = r.unsettled || !memory.Settled(moment)
+		guessed, easing := memory.Blended(moment)
+		if r.unsettled = r.unsettled || guessed || easing; easing && !r.easing {
+			r.easing = true
+			p.setSpan(Span{Time: r.window.View}, r.window.Epoch) // no two snapshots give this picture
+		}
 	} else if miss := &p.sampler.Miss; miss.Guessed {
 		p.advisor.Note(c.ID, *miss)
 		miss.Guessed = false
@@ -114,17 +108,19 @@ func (r *Reader[S]) memory(c *store.Cursor) *motion.Memory[S] {
 // moment returns the stream's, as it is for one entity.
 func (r *Reader[S]) moment(c *store.Cursor) *motion.Moment {
 	p, w := r.player, r.window
-	if !w.Sparse && !c.Coasting {
+	switch {
+	case w.Sparse:
+		r.own = p.moment
+		r.own.Time -= c.Behind()
+		overdue := min(w.View, w.Newest) - c.Behind() - c.Newest
+		r.own.Guess = !p.still && overdue <= maxOverdue && (overdue <= p.maxGuess || p.sampler.Position == nil)
+	case c.Coasting:
+		r.own = p.moment
+		r.own.Time = min(r.own.Time, c.Newest+max(p.maxGuess, longestCoast))
+		r.own.Guess = true
+	default:
 		return &p.moment
 	}
-	r.own = p.moment
-	r.own.Time -= c.Behind()
-	patience := maxOverdue
-	if p.sampler.Position != nil {
-		patience = min(patience, p.maxGuess)
-	}
-	overdue := min(w.View, w.Newest) - c.Behind() - c.Newest
-	r.own.Guess = !w.Sparse || !p.still && overdue <= patience
 	return &r.own
 }
 

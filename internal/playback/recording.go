@@ -59,8 +59,8 @@ func (p *Player[S]) settle(w *store.Window) {
 	fields = max(fields, w.Stamps[max(0, w.Current-motion.CurveHistory)])
 	m.FieldsLag = min(w.View-fields, claim.LongestLag).Truncate(claim.LagGrain)
 
-	if r.log.Forget(w.Altered); w.View == r.previous && m.Elapsed > 0 {
-		r.log.DoubtCorrections() // they have faded on while the view waits
+	if r.log.Forget(w.Altered); w.View == r.previous && m.Elapsed > 0 || w.Coasting {
+		r.log.DoubtCorrections() // they have faded on while the view waits, or some are of a coasting entity
 	}
 	if p.still || wasStill {
 		r.log.Doubt(w.View + claim.LongestFade + motion.QuickFade)
