@@ -35,7 +35,7 @@ type GroupConfig[S any] struct {
 //
 // They stay in the stream's stores and bound worlds, where the render system
 // draws them from the prediction. A game's drawing code needs no change.
-type Group[S any] struct{ group *prediction.Group[S] }
+type Group[S any] struct{ group prediction.Group[S] }
 
 // NewGroup adds an empty group to a predictor, for a stream of the same client.
 // That may be the predictor's own. same is as for [NewPredictor].
@@ -55,7 +55,9 @@ func AddGroup[S any](p AnyPredictor, stream *Stream[S], same func(a, b S) bool, 
 		return nil, fmt.Errorf("netclient: GroupConfig.MaxSpawns is %d; it cannot be negative", config.MaxSpawns)
 	}
 	config.MaxSpawns = cmp.Or(config.MaxSpawns, 64)
-	return &Group[S]{prediction.NewGroup(sim, stream.shared, same, prediction.GroupConfig[S](config))}, nil
+	g := new(Group[S])
+	g.group.Join(sim, stream.shared, same, prediction.GroupConfig[S](config))
+	return g, nil
 }
 
 // Predict moves an entity to the predicted timeline, or back to the delayed
@@ -105,5 +107,5 @@ func OnSpent[S, P any](g *Group[S], players *Stream[P], made func(player P, spaw
 	if g == nil || players == nil || made == nil {
 		panic("netclient.OnSpent: the group, the stream or the made function is nil")
 	}
-	prediction.OnSpent(g.group, players.shared, made, spent)
+	prediction.OnSpent(&g.group, players.shared, made, spent)
 }

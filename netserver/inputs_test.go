@@ -225,3 +225,16 @@ func TestAnInvalidInputConfigIsRefused(t *testing.T) {
 		testkit.Error(t, err, "InputConfig")
 	}
 }
+
+func TestTheFirstInputsAfterAResyncAllApply(t *testing.T) {
+	q := newQueue(t)
+	testkit.Must(t, q.Push(input{Seq: 1}))
+	applied := due(q, time.Hour)
+	clump := numbered(10, 4)
+	clump[0].Resync = true
+	testkit.Must(t, q.Push(clump...))
+	for i := range 4 {
+		applied += due(q, time.Hour+time.Duration(i+1)*tick)
+	}
+	testkit.Equal(t, "applied", applied, 5)
+}

@@ -72,7 +72,7 @@ func (p *pacer) allowance(now time.Duration, ticks, ready int, config *InputConf
 		drop = max(0, ticks+standing-1-p.saved-toCome)
 	}
 	if p.resynced && ticks > 0 {
-		drop, p.resynced = max(drop, ready-p.saved), false
+		drop, p.resynced = max(drop, ready-p.saved-toCome), false
 	}
 	return min(wanted, p.saved), drop
 }

@@ -26,32 +26,30 @@ func (r *rules[S]) hasNaN(s S) bool {
 	return !r.same(s, s)
 }
 
-// unusable reports whether a state has a NaN in a field that the game compares.
-func (r *rules[S]) unusable(s *S) bool { return !r.same(*s, *s) && r.hasNaN(*s) }
-
 // entity is one predicted entity, the player's or a group's: its state at each
 // recent tick, and the server's newest, which is the basis for the later ones.
+//
+// The small fields come first, so that a replay reads few cache lines.
 type entity[S any] struct {
-	state      S // of the tick being simulated, or else of the newest
-	present    bool
-	born, died int // the first tick at which it exists, and the first at which it does not
-	past       []S // by tick, in a ring
 	rules      *rules[S]
-
-	basis     S
-	basisTick int
-	checked   int    // basisTick, at the end of the last replay
-	change    change // that basis brings, until a replay has taken it
+	past       []S // by tick, in a ring
+	born, died int // the first tick at which it exists, and the first at which it does not
+	basisTick  int
+	checked    int // basisTick, at the end of the last replay
 
 	// Of the basis's snapshot, if there has been one:
-	heard           bool
 	time            time.Duration
+	heard           bool
 	life, teleports uint8
+	change          change // that it brings, until a replay has taken it
 
-	// During a replay:
-	replaced S    // what had been predicted for basisTick
-	before   S    // state, as it was
-	compare  bool // before is a prediction of the same path as state
+	present bool
+	compare bool // before is a prediction of the same path as state
+
+	state    S // of the tick being simulated, or else of the newest
+	basis    S
+	replaced S // what had been predicted for basisTick
+	before   S // state, before the replay
 
 	picture  picture[S]
 	handover handover
@@ -79,7 +77,7 @@ func (e *entity[S]) at(tick int) *S { return &e.past[tick&(len(e.past)-1)] }
 
 // hear takes the server's state for a tick, unless it has a NaN. Each replay through that tick then uses it.
 func (e *entity[S]) hear(r *playback.Record[S], at time.Duration, tick int) change {
-	if e.rules.unusable(&r.State) {
+	if !e.rules.same(r.State, r.State) && e.rules.hasNaN(r.State) { // a NaN in a field that the game compares
 		if at != e.time {
 			e.rules.sim.drop("the state of entity %d at %v has a NaN, and is left out of prediction", r.ID, at)
 		}
@@ -121,22 +119,11 @@ func (e *entity[S]) rewind(tick int) {
 	}
 	if tick == e.basisTick {
 		e.takeBasis(e.at(tick))
-		e.save(tick)
+		*e.at(tick) = e.state
 	} else {
 		e.state = *e.at(tick)
 	}
 }
-
-// record keeps the state that a step has left for a tick, or the server's if it has one.
-func (e *entity[S]) record(tick int) {
-	if tick == e.basisTick {
-		e.takeBasis(&e.state)
-	}
-	e.save(tick)
-}
-
-// save is record for a tick that is not the basis's. Unlike record, it is inlined.
-func (e *entity[S]) save(tick int) { e.past[tick&(len(e.past)-1)] = e.state }
 
 // takeBasis puts the server's state in place of the one predicted for its tick.
 func (e *entity[S]) takeBasis(predicted *S) {
@@ -171,33 +158,40 @@ type outcome struct {
 }
 
 // settle ends a replay, and tells the picture what it did. With snap, a
-// correction is not eased. It reports whether the entity jumped.
-func (e *entity[S]) settle(snap bool) (jumped bool) {
+// correction is not eased. position may be nil. It reports whether the entity jumped.
+func (e *entity[S]) settle(snap bool, position *playback.Position[S]) (jumped bool) {
+	r, p := e.rules, &e.picture
 	// A jump that the server had yet to confirm may be what a correction undoes or moves.
-	jumpInDoubt := e.picture.since > e.checked
-	newBasis := e.basisTick != never && e.basisTick != e.checked
+	snap = snap || p.since > e.checked
+	newBasis := e.heard && e.basisTick != e.checked
 	if newBasis {
 		e.checked = e.basisTick
 	}
 	if !e.present {
 		return false
 	}
-	corrected := e.compare && !e.rules.same(e.before, e.state)
-	if corrected && !e.sameWhenSeated() {
-		o := &e.rules.sim.outcome
-		o.corrected = true
-		o.size = max(o.size, e.rules.stream.apart(&e.before, &e.state))
+	corrected := e.compare && !r.same(e.before, e.state)
+	if o := &r.sim.outcome; corrected && (r.stream.Riders == nil || !e.sameWhenSeated()) {
+		if o.corrected = true; position != nil {
+			if size := distance(position.Get(&e.before), position.Get(&e.state)); size > o.size && size <= math.MaxFloat64 {
+				o.size = size
+			}
+		}
 	}
-	if !e.compare || corrected && (jumpInDoubt || snap) {
+	if !e.compare || corrected && snap {
 		e.jump()
 		return true
 	}
-	e.noteReplay(corrected, newBasis)
+	p.replayed = true
+	p.corrected = p.corrected || corrected
+	if e.checked > r.sim.newest-2*maxLag && (corrected || newBasis) {
+		e.keepCorrection(corrected)
+	}
 	return false
 }
 
 // sameWhenSeated reports whether a replay changed only what the entity's carrier decides.
 func (e *entity[S]) sameWhenSeated() bool {
 	riders := e.rules.stream.Riders
-	return riders != nil && e.rules.same(riders.Seated(e.before), riders.Seated(e.state))
+	return e.rules.same(riders.Seated(e.before), riders.Seated(e.state))
 }

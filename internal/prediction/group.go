@@ -25,33 +25,35 @@ type Group[S any] struct {
 	spare   []*member[S]
 	spawns  spawns[S]
 
-	version   int                   // of the store, as last read
-	changed   bool                  // a member has been added since
-	lastBasis int                   // no member has the server's state for a later tick
-	readings  []playback.Reading[S] // scratch
+	version  int                   // of the store, as last read
+	changed  bool                  // a member has been added since
+	readings []playback.Reading[S] // scratch
 }
 
 type member[S any] struct {
-	entity[S]
 	id      ID
 	wanted  bool // or else it is fading out
 	leaving bool // scratch
 	hidden  bool // from the delayed picture, for the step has despawned it
 
-	// If it was spawned:
-	provisional ID
-	spawnedAs   S
-	spawnedAt   time.Duration // the time of the newest snapshot then
-	shown       bool
+	provisional ID // 0 unless it was spawned
+
+	entity[S]
+
+	spawnedAs S
+	spawnedAt time.Duration // the time of the newest snapshot then
+	shown     bool
 }
 
-// NewGroup adds an empty group to a simulation.
-func NewGroup[S any](sim *Simulation, stream *Stream[S], same func(a, b S) bool, config GroupConfig[S]) *Group[S] {
-	g := &Group[S]{rules: rules[S]{sim, stream, same, config.KeepUnsent}, byID: map[ID]*member[S]{}}
+// Join adds a zero group to a simulation. It must not be copied after that.
+func (g *Group[S]) Join(sim *Simulation, stream *Stream[S], same func(a, b S) bool, config GroupConfig[S]) {
+	g.rules = rules[S]{sim, stream, same, config.KeepUnsent}
+	g.byID = map[ID]*member[S]{}
 	g.spawns.GroupConfig = config
 	sim.parts = append(sim.parts, g)
-	sim.notices = append(sim.notices, g.spawns.notify)
-	return g
+	if config.Match != nil {
+		sim.notices = append(sim.notices, g.spawns.notify)
+	}
 }
 
 // Predict moves an entity to the predicted timeline, or back to the delayed one.
@@ -66,8 +68,8 @@ func (g *Group[S]) Predict(id ID, predict bool) {
 // All yields the entities in order of ID, spawns last.
 func (g *Group[S]) All() iter.Seq2[ID, *S] {
 	return func(yield func(ID, *S) bool) {
-		if !g.sim.stepping {
-			g.sim.reconcile()
+		if sim := g.sim; !sim.stepping {
+			sim.reconcile()
 		}
 		for _, m := range g.members {
 			if m.present && !yield(m.id, &m.state) {
@@ -79,7 +81,9 @@ func (g *Group[S]) All() iter.Seq2[ID, *S] {
 
 // Get returns one entity as All would yield it.
 func (g *Group[S]) Get(id ID) (*S, bool) {
-	g.sim.reconcile()
+	if !g.sim.stepping {
+		g.sim.reconcile()
+	}
 	if m := g.byID[id]; m != nil && m.present {
 		return &m.state, true
 	}

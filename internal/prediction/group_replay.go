@@ -31,7 +31,7 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 	}
 	store.Read(g.readings)
 
-	oldest, g.lastBasis = sim.base, sim.base
+	oldest = sim.base
 	at, tick := sim.timeOf(sim.base), sim.base
 	leaving := false
 	for i, m := range g.members {
@@ -48,8 +48,15 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 			basis = max(tick, sim.oldest())
 			oldest = min(oldest, basis)
 		}
-		g.lastBasis = max(g.lastBasis, basis)
-		g.take(m, r, basis)
+		sim.lastBasis = max(sim.lastBasis, basis)
+		first := !m.heard
+		how := m.hear(&r.Record, r.At, basis)
+		if first || how == reborn {
+			store.SkipLives(m.id)
+		}
+		if how != moved {
+			m.handover.finish(m.wanted)
+		}
 	}
 	if leaving {
 		g.removeFunc(func(m *member[S]) bool {
@@ -76,18 +83,6 @@ func (m *member[S]) leaves(r *playback.Reading[S]) bool {
 	return m.known() || !m.wanted
 }
 
-// take gives a member the server's state for a tick.
-func (g *Group[S]) take(m *member[S], r *playback.Reading[S], tick int) {
-	first := !m.heard
-	how := m.hear(&r.Record, r.At, tick)
-	if first || how == reborn {
-		g.stream.Store.SkipLives(m.id)
-	}
-	if how != moved {
-		m.handover.finish(m.wanted)
-	}
-}
-
 // tickOf is the tick that a member's state of some server time belongs to.
 func (g *Group[S]) tickOf(at time.Duration) int {
 	sim := g.sim
@@ -105,20 +100,24 @@ func (g *Group[S]) rewind(tick int) {
 }
 
 func (g *Group[S]) record(tick int) {
-	if tick <= g.lastBasis {
-		for _, m := range g.members {
-			m.record(tick)
-		}
-		return
-	}
+	slot := tick & (g.sim.history - 1)
 	for _, m := range g.members {
-		m.save(tick)
+		m.past[slot] = m.state
+	}
+}
+
+func (g *Group[S]) takeBases(tick int) {
+	for _, m := range g.members {
+		if tick == m.basisTick {
+			m.takeBasis(&m.state)
+		}
 	}
 }
 
 func (g *Group[S]) settle() {
+	position, _ := g.stream.Space()
 	for _, m := range g.members {
-		m.settle(g.sim.outcome.jumped)
+		m.settle(g.sim.outcome.jumped, position)
 	}
 	if g.spawns.unconfirmed > 0 {
 		g.withdrawSpawns()

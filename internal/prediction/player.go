@@ -136,17 +136,24 @@ func (p *Player[S, I]) Input(tick int, first bool) (seq uint32, resync bool, vie
 }
 
 func (p *Player[S, I]) step(tick int) {
-	sim, input := &p.Sim, p.values[p.slot(tick)]
-	if tick == sim.base+1 && p.presses.declared() {
-		// The server has stood in for these ticks, and will apply their presses when they come.
-		for late := sim.newest - sim.inputs.unreceived + 1; late < tick; late++ {
-			input = p.presses.merge(input, p.values[p.slot(late)])
-		}
+	if p.presses.declared() && tick == p.Sim.base+1 {
+		p.state = p.gameStep(p.state, p.withLatePresses(p.values[p.slot(tick)]))
+	} else {
+		p.state = p.gameStep(p.state, p.values[p.slot(tick)])
 	}
-	before := p.state
-	if p.state = p.gameStep(before, input); p.Watch != nil {
-		p.Watch(before, p.state)
+	if p.Watch != nil {
+		p.Watch(*p.at(tick - 1), p.state)
 	}
+}
+
+// withLatePresses adds to an input the presses of the ticks that the server has
+// stood in for and not yet received. It will apply those when they come.
+func (p *Player[S, I]) withLatePresses(input I) I {
+	sim := &p.Sim
+	for late := sim.newest - sim.inputs.unreceived + 1; late <= sim.base; late++ {
+		input = p.presses.merge(input, p.values[p.slot(late)])
+	}
+	return input
 }
 
 func (p *Player[S, I]) firstTick() (int, bool) { return p.born, p.heard }
@@ -179,11 +186,14 @@ func (p *Player[S, I]) rewind(tick int) {
 	}
 }
 
-func (p *Player[S, I]) record(tick int) {
-	if p.entity.record(tick); tick == p.basisTick {
+func (p *Player[S, I]) takeBases(tick int) {
+	if tick == p.basisTick {
+		p.takeBasis(&p.state)
 		p.checkEffects()
 	}
 }
+
+func (p *Player[S, I]) record(tick int) { *p.at(tick) = p.state }
 
 // checkEffects holds the effects of the ticks that the server has just
 // acknowledged against its state. Those ticks are never replayed.
@@ -208,7 +218,8 @@ func (p *Player[S, I]) checkEffects() {
 
 func (p *Player[S, I]) settle() {
 	byRule := p.compare && p.present && p.rules.stream.Store.Teleported(p.before, p.state)
-	p.Sim.outcome.jumped = p.entity.settle(byRule)
+	position, _ := p.rules.stream.Space()
+	p.Sim.outcome.jumped = p.entity.settle(byRule, position)
 }
 
 func (p *Player[S, I]) clear() {

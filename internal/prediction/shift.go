@@ -33,19 +33,10 @@ func (s *Stream[S]) place(state S) motion.Vec {
 	return position.Get(&s.scratch)
 }
 
-// apart is the distance between two states, or 0 if it is not known.
-func (s *Stream[S]) apart(a, b *S) float64 {
-	position, _ := s.Space()
-	if position == nil {
-		return 0
-	}
-	if d := distance(position.Get(a), position.Get(b)); !math.IsNaN(d) && !math.IsInf(d, 0) {
-		return d
-	}
-	return 0
+func distance(a, b motion.Vec) float64 {
+	dx, dy := b.X-a.X, b.Y-a.Y
+	return math.Sqrt(dx*dx + dy*dy)
 }
-
-func distance(a, b motion.Vec) float64 { return math.Hypot(b.X-a.X, b.Y-a.Y) }
 
 // slide returns as much of the way from a free place to another as the level allows.
 func (s *Stream[S]) slide(from, to S) S {

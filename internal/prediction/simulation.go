@@ -43,11 +43,12 @@ type Simulation struct {
 	recorders []func(tick int)
 	notices   []func() // each runs the callbacks that are due, which may call the predictor
 
-	newest   int           // the last tick simulated
-	at       int           // the tick whose step is running, or else newest
-	base     int           // the last tick that the server has confirmed
-	lastBase int           // base, at the end of the last replay
-	origin   time.Duration // the server time of tick 0
+	newest    int           // the last tick simulated
+	at        int           // the tick whose step is running, or else newest
+	base      int           // the last tick that the server has confirmed
+	lastBase  int           // base, at the end of the last replay
+	lastBasis int           // no member of a group has the server's state for a later tick
+	origin    time.Duration // the server time of tick 0
 
 	active     bool // the step runs: the server has the entity, and is taking inputs
 	stepping   bool // the game's step function is running
@@ -77,9 +78,15 @@ type part interface {
 	// hear reads the server's newest states, and returns the oldest tick that has
 	// a new one, or never. again says that an earlier part has had one.
 	hear(now time.Duration, again bool) (oldest int)
+	// rewind begins a replay from a tick.
 	rewind(tick int)
+	// takeBases puts the server's states for a tick in place of those that its step has left.
+	takeBases(tick int)
+	// record keeps the states of a tick.
 	record(tick int)
+	// settle ends a replay, and adds to the simulation's outcome.
 	settle()
+	// skip tells the pictures of ticks that took no time.
 	skip(d time.Duration)
 	// release begins to give the entities back to the delayed picture.
 	release()
@@ -166,6 +173,11 @@ func (s *Simulation) simulate(tick int) {
 		s.stepping = true
 		s.player.step(tick)
 		s.stepping = false
+	}
+	if tick <= max(s.base, s.lastBasis) {
+		for _, p := range s.parts {
+			p.takeBases(tick)
+		}
 	}
 	for _, p := range s.parts {
 		p.record(tick)

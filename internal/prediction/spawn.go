@@ -63,7 +63,7 @@ func (g *Group[S]) Spawn(state S) {
 	}
 	switch {
 	case sim.at <= sim.base: // the server has already acknowledged that tick
-	case g.spawns.unconfirmed < g.spawns.MaxSpawns && !g.unusable(&state):
+	case g.spawns.unconfirmed < g.spawns.MaxSpawns && (g.same(state, state) || !g.hasNaN(state)):
 		g.stream.spawns++
 		m := g.add(firstProvisional + ID(g.stream.spawns))
 		m.provisional = m.id
