@@ -34,7 +34,8 @@ type GroupConfig[S any] struct {
 // replayed together, and each one's corrections are eased.
 //
 // They stay in the stream's stores and bound worlds, where the render system
-// draws them from the prediction. A game's drawing code needs no change.
+// draws them from the prediction. A game's drawing code needs no change. While
+// the server has no controlled entity, they are drawn delayed.
 type Group[S any] struct{ group prediction.Group[S] }
 
 // NewGroup adds an empty group to a predictor, for a stream of the same client.
@@ -91,7 +92,8 @@ func (g *Group[S]) Snap(id ID) { g.group.Snap(id) }
 func (g *Group[S]) Spawn(state S) { g.group.Spawn(state) }
 
 // Despawn removes an entity that the server is expected to remove in the same
-// tick. It comes back if the server does not. Call it in the step, or it panics.
+// tick. It comes back if the server does not, and a bound world spawns it anew.
+// Call it in the step, or it panics.
 func (g *Group[S]) Despawn(id ID) { g.group.Despawn(id) }
 
 // OnSpent tells a hit from a refusal. A shot that hits at point-blank range is

@@ -46,8 +46,10 @@ func (c PredictorConfig) withDefaults() (PredictorConfig, error) {
 // its stream, where [Entity.Ack] must be set. Give each local player its own.
 // A [Group] adds other entities to the step.
 //
-// It runs on the server's clock: it follows drift, slow motion and pauses, and
-// keeps just far enough ahead of a server that stands in for missing inputs.
+// It runs on the server's clock, and follows drift, slow motion and pauses. The
+// picture only changes speed for that, normally by 4%. If the server stands in
+// for missing inputs, it keeps just far enough ahead for them to come a tick
+// early, going by the last 3 s without their worst 250 ms.
 //
 // A predictor and its groups belong to the game's goroutine.
 type Predictor[S, I any] struct {
@@ -116,10 +118,12 @@ func (p *Predictor[S, I]) Release() { p.player.Release() }
 // sounds and flashes, see [NewEffects].
 //
 // It normally runs one tick. To stay on the server's clock it runs none now and
-// then or, unless the server waits for inputs, several with the same input. So
-// let an input say what is held down, and name its presses with [SetPresses].
-// Without that, a field that changes and changes back between two ticks still
-// gets one. While the server has no such entity, the input is only queued.
+// then or, unless the server waits for inputs, several with the same input.
+// ebiten.SyncWithFPS works the same way. So let an input say what is held down,
+// and name its presses with [SetPresses]. Even without that, a field that changes
+// and changes back between two ticks gets a tick with the changed value.
+//
+// While the server has no such entity, the input is only queued.
 func (p *Predictor[S, I]) Step(input I) (before, after S) { return p.player.Step(input) }
 
 // Snap makes the picture jump to the simulated state. Call it in or after a
@@ -136,13 +140,15 @@ func (p *Predictor[S, I]) Time() time.Duration { return p.player.Sim.Time() }
 // to it at once. It reports false while the server has no such entity.
 func (p *Predictor[S, I]) State() (S, bool) { return p.player.State() }
 
-// Drawn returns the state to draw and to point the camera at: between ticks,
-// with corrections eased out. Call it in Draw, after the render system, whose
-// frame time it shares. It reports false while the server has no such entity.
+// Drawn returns the state to draw and to point the camera at: between ticks, up
+// to about one behind, with corrections eased out. Fields that only the server
+// changes are those of the newest snapshot. Call it in Draw, after the render
+// system, whose frame time it shares. It reports false while the server has no such entity.
 //
-// Easing keeps out of the level, by the stream's [Physics]. It gives way to a
-// jump when [Entity.Teleports] or [Entity.Life] changes, or the stream's teleport
-// rule is true of the correction. The groups' corrections then jump too.
+// Easing adds an offset, by blends with t up to 2, and keeps out of the level by
+// the stream's [Physics]. It gives way to a jump when [Entity.Teleports] or
+// [Entity.Life] changes, or the stream's teleport rule is true of the correction.
+// The groups' corrections then jump too.
 func (p *Predictor[S, I]) Drawn() (S, bool) { return p.player.Drawn() }
 
 // SetRendered has the render system write [Predictor.Drawn] to the controlled
@@ -150,10 +156,15 @@ func (p *Predictor[S, I]) Drawn() (S, bool) { return p.player.Drawn() }
 // Otherwise a world's entity is left to the game, and a store leaves it out.
 func (p *Predictor[S, I]) SetRendered(on bool) { p.player.SetRendered(on) }
 
-// Err returns the first problem since it was last called, or nil: a NaN, an
-// impossible Ack, too many spawns, effects or presses, a Tick that is not the
-// server's, or Updates too slow for it. Prediction goes on regardless, and
-// [Stats] counts what was dropped.
+// Err returns the first problem since it was last called, or nil. Prediction
+// goes on regardless:
+//
+//   - a server state with a NaN that same compares is left out, and so are spawns,
+//     effects and presses over their limits; [Stats.Dropped] counts them;
+//   - after an Ack that is past the last input made, numbering goes on from there,
+//     and [Stats.Resyncs] counts it;
+//   - Err alone tells of a Tick that is not the server's, of Updates too slow for
+//     it, and of inputs that are never acknowledged.
 func (p *Predictor[S, I]) Err() error { return p.player.Sim.Err() }
 
 // host keeps the methods of [prediction.Host] out of the client's API.

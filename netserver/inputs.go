@@ -40,6 +40,7 @@ type InputConfig struct {
 	// player moves in step with the world and never waits for the link. In place
 	// of a missing input it yields one with a Seq of 0, and it drops the real one
 	// if that comes later. The client keeps the cushion, by [InputQueue.Received].
+	// One that stays over half of Backlog ahead for two seconds loses the excess.
 	StandIn bool
 	// Repeat is how long stand-ins repeat the last real input. After that they
 	// are the zero value. The default is 200 ms; a negative value repeats none.

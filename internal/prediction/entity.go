@@ -4,7 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/motion"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 // never is later than any tick.
@@ -76,7 +77,7 @@ func (e *entity[S]) reset(rules *rules[S]) {
 func (e *entity[S]) at(tick int) *S { return &e.past[tick&(len(e.past)-1)] }
 
 // hear takes the server's state for a tick, unless it has a NaN. Each replay through that tick then uses it.
-func (e *entity[S]) hear(r *playback.Record[S], at time.Duration, tick int) change {
+func (e *entity[S]) hear(r *store.Record[S], at time.Duration, tick int) change {
 	if !e.rules.same(r.State, r.State) && e.rules.hasNaN(r.State) { // a NaN in a field that the game compares
 		if at != e.time {
 			e.rules.sim.drop("the state of entity %d at %v has a NaN, and is left out of prediction", r.ID, at)
@@ -159,7 +160,7 @@ type outcome struct {
 
 // settle ends a replay, and tells the picture what it did. With snap, a
 // correction is not eased. position may be nil. It reports whether the entity jumped.
-func (e *entity[S]) settle(snap bool, position *playback.Position[S]) (jumped bool) {
+func (e *entity[S]) settle(snap bool, position *motion.Position[S]) (jumped bool) {
 	r, p := e.rules, &e.picture
 	// A jump that the server had yet to confirm may be what a correction undoes or moves.
 	snap = snap || p.since > e.checked

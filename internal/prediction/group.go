@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 // GroupConfig is netclient.GroupConfig, checked and with its defaults filled in.
@@ -25,9 +25,9 @@ type Group[S any] struct {
 	spare   []*member[S]
 	spawns  spawns[S]
 
-	version  int                   // of the store, as last read
-	changed  bool                  // a member has been added since
-	readings []playback.Reading[S] // scratch
+	version  int                // of the store, as last read
+	changed  bool               // a member has been added since
+	readings []store.Reading[S] // scratch
 }
 
 type member[S any] struct {

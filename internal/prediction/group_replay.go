@@ -5,15 +5,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 	if len(g.members) == 0 {
 		return never
 	}
-	sim, store := g.sim, g.stream.Store
-	version := store.Version()
+	sim, snapshots := g.sim, g.stream.Store
+	version := snapshots.Version()
 	if version == g.version && !g.changed && !again {
 		return never
 	}
@@ -29,7 +29,7 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 	for i, m := range g.members {
 		g.readings[i].ID = m.id
 	}
-	store.Read(g.readings)
+	snapshots.Read(g.readings)
 
 	oldest = sim.base
 	at, tick := sim.timeOf(sim.base), sim.base
@@ -52,7 +52,7 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 		first := !m.heard
 		how := m.hear(&r.Record, r.At, basis)
 		if first || how == reborn {
-			store.SkipLives(m.id)
+			snapshots.SkipLives(m.id)
 		}
 		if how != moved {
 			m.handover.finish(m.wanted)
@@ -61,7 +61,7 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 	if leaving {
 		g.removeFunc(func(m *member[S]) bool {
 			if m.leaving && m.known() {
-				store.SkipLives(m.id) // so that it does not come back in the delayed picture
+				snapshots.SkipLives(m.id) // so that it does not come back in the delayed picture
 			}
 			return m.leaving
 		})
@@ -73,7 +73,7 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 func (m *member[S]) known() bool { return m.heard || m.provisional != 0 && !m.unconfirmed() }
 
 // leaves reports whether a member has faded out, turned local or been removed.
-func (m *member[S]) leaves(r *playback.Reading[S]) bool {
+func (m *member[S]) leaves(r *store.Reading[S]) bool {
 	switch {
 	case m.unconfirmed():
 		return false

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/prediction"
+	"github.com/netlerp/netlerp/internal/store"
 	"github.com/netlerp/netlerp/internal/testkit"
 )
 
@@ -78,8 +78,8 @@ type game struct {
 	host   host
 	player *prediction.Player[hero, keys]
 	group  prediction.Group[thing]
-	heroes *store[hero]
-	things *store[thing]
+	heroes *newest[hero]
+	things *newest[thing]
 
 	screen int
 	played []int // the throws that were heard
@@ -154,12 +154,12 @@ func (g *game) serve(left int) {
 // send delivers a snapshot of each stream, in either order, and lets the player read between the two.
 func (g *game) send() {
 	at := time.Duration(g.applied) * tick
-	var things []playback.Record[thing]
+	var things []store.Record[thing]
 	for _, t := range g.server.things {
-		things = append(things, playback.Record[thing]{ID: prediction.ID(ballID + t.Throw), State: t})
+		things = append(things, store.Record[thing]{ID: prediction.ID(ballID + t.Throw), State: t})
 	}
 	puts := []func(){
-		func() { g.heroes.put(at, playback.Record[hero]{ID: 1, Ack: uint32(g.applied), State: g.server.hero}) },
+		func() { g.heroes.put(at, store.Record[hero]{ID: 1, Ack: uint32(g.applied), State: g.server.hero}) },
 		func() { g.things.put(at, things...) },
 	}
 	for _, put := range rapid.Permutation(puts).Draw(g.t, "order") {

@@ -159,13 +159,13 @@ func (p *Player[S, I]) withLatePresses(input I) I {
 func (p *Player[S, I]) firstTick() (int, bool) { return p.born, p.heard }
 
 func (p *Player[S, I]) hear(now time.Duration, _ bool) int {
-	sim, store := &p.Sim, p.rules.stream.Store
-	version := store.Version()
+	sim, snapshots := &p.Sim, p.rules.stream.Store
+	version := snapshots.Version()
 	if !p.held || version == p.version {
 		return never
 	}
 	p.version = version
-	r, at, ok := store.Latest(p.id)
+	r, at, ok := snapshots.Latest(p.id)
 	if !ok {
 		state := p.state
 		p.reset(&p.ownRules)

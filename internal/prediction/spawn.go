@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 const (
@@ -22,8 +22,8 @@ type spawns[S any] struct {
 
 	unconfirmed int
 	due         outbox[spawnNotice[S]]
-	living      []playback.Record[S]  // scratch
-	removed     []playback.Reading[S] // scratch
+	living      []store.Record[S]  // scratch
+	removed     []store.Reading[S] // scratch
 }
 
 // spawnNotice tells of a spawn that has become the server's entity id, or else of one that has ended.
@@ -109,7 +109,7 @@ func (g *Group[S]) confirmSpawns() {
 	}
 }
 
-func (g *Group[S]) confirm(m *member[S], r *playback.Record[S]) {
+func (g *Group[S]) confirm(m *member[S], r *store.Record[S]) {
 	if !g.spawns.Match(m.spawnedAs, r.State) || g.byID[r.ID] != nil {
 		return
 	}

@@ -6,26 +6,27 @@ import (
 	"time"
 
 	"github.com/netlerp/netlerp/internal/attach"
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/serial"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 // maxWithheld is how many entities a stream remembers that the server has taken away.
 const maxWithheld = 32
 
 // ID is netclient.ID.
-type ID = playback.ID
+type ID = store.ID
 
-// Store is what prediction needs of a stream's snapshots. A playback.Queue is one.
+// Store is what prediction needs of a stream's snapshots. A playback.Player is one.
 type Store[S any] interface {
 	Epoch() int
 	Version() int
 	Newest() time.Duration
 	Playhead() (time.Duration, bool)
-	Latest(id ID) (r playback.Record[S], at time.Duration, ok bool)
-	Read(readings []playback.Reading[S])
-	AppendLatest(dst []playback.Record[S]) []playback.Record[S]
-	AppendRemoved(dst []playback.Reading[S]) []playback.Reading[S]
+	Latest(id ID) (r store.Record[S], at time.Duration, ok bool)
+	Read(readings []store.Reading[S])
+	AppendLatest(dst []store.Record[S]) []store.Record[S]
+	AppendRemoved(dst []store.Reading[S]) []store.Reading[S]
 	Removed(id ID) bool
 	Delayed(id ID) (S, bool)
 	Teleported(from, to S) bool
@@ -40,7 +41,7 @@ type Stream[S any] struct {
 	Store Store[S]
 	Blend func(a, b S, t float64) S
 	// Space returns the stream's position and its level, as they are now. Either may be nil.
-	Space func() (position *playback.Position[S], slide func(from, to S) S)
+	Space func() (position *motion.Position[S], slide func(from, to S) S)
 	// Riders is nil unless the stream has riders or carriers.
 	Riders *attach.Stage[S]
 
