@@ -86,19 +86,12 @@ func (g *game) Draw(screen *ebiten.Image) {
 
 	status := g.player.Conn.Status()
 	g.fit(screen)
-	g.canvas.drawFloor()
-	score := g.score(status)
-	g.canvas.clearCaptions()
-	scoreArea := g.canvas.place(score, g.canvas.bottomLeft()) // first, so that the captions make way
-	g.canvas.within(g.canvas.bounds(), g.drawArena)
-	g.canvas.caption(score, scoreArea.centre(), 0, white)
+	g.drawField(status)
 	g.drawBars()
 
 	g.hud.RoundTrip, g.hud.BytesSent, g.hud.BytesReceived = status.RoundTrip, status.BytesSent, status.BytesReceived
 	g.hud.Draw(g.canvas.part(g.layout.field))
-	notice := g.player.Notice()
-	g.drawNotice(notice)
-	offerWebSocket(notice.Title == player.NoWebTransport)
+	g.drawNotice(g.player.Notice())
 	g.drawControls()
 }
 

@@ -5,6 +5,7 @@ import "github.com/netlerp/netlerp/demo/internal/player"
 // drawNotice says why the player has no ship, if so.
 func (g *game) drawNotice(notice player.Notice) {
 	const titleSize, mostWidth = 24, 520
+	offerWebSocket(notice.Title == player.NoWebTransport)
 	if notice.Title == "" {
 		return
 	}

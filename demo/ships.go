@@ -7,12 +7,23 @@ import (
 	"github.com/netlerp/netlerp/demo/internal/arena"
 	"github.com/netlerp/netlerp/demo/internal/host"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/online"
 )
 
 const (
 	haloRadius = 32   // of the ring that tells a player from a drone
 	ghostScale = 1.35 // so that an outline shows even where a good guess puts the ship inside it
 )
+
+// drawField draws the floor, what is in the arena, and the score over that.
+func (g *game) drawField(status online.Status) {
+	c, score := g.canvas, g.score(status)
+	c.drawFloor()
+	c.clearCaptions()
+	scoreArea := c.place(score, c.bottomLeft()) // first, so that the captions make way
+	c.within(c.bounds(), g.drawArena)
+	c.caption(score, scoreArea.centre(), 0, white)
+}
 
 func (g *game) drawArena() {
 	c, id, remotes := g.canvas, g.player.ID(), g.player.Remotes()

@@ -51,13 +51,13 @@ func offerWebSocket(offered bool) {
 // finish tells the page that the demo has ended. The program then stays, because
 // Ebitengine leaves listeners behind, which would call into one that had exited.
 func finish(err error) {
-	if !page.Truthy() {
+	switch {
+	case !page.Truthy():
 		cli.Check(err)
 		return
-	}
-	if err != nil {
+	case err != nil:
 		page.Call("finish", err.Error())
-	} else {
+	default:
 		page.Call("finish")
 	}
 	select {}
