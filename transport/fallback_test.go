@@ -111,12 +111,21 @@ func TestNameWithBothFamiliesConnectsToWhicheverAnswers(t *testing.T) {
 	}
 }
 
-func TestSilentIPv4CostsAQuarterOfASecond(t *testing.T) {
+// withSilentIPv4 runs a test in virtual time, with a server whose name also has an IPv4 address where nothing answers.
+func withSilentIPv4(t *testing.T, test func(*testing.T, *virtualNet, *transport.NetListener)) {
+	t.Helper()
+	ipv6 := netip.MustParseAddr("2001:db8::1")
+	resolveEveryNameTo(t, netip.MustParseAddr("192.0.2.200"), ipv6)
+	_, err := net.LookupHost("game.test") // the first lookup makes global channels, which must not belong to a bubble
+	testkit.Must(t, err)
 	synctest.Test(t, func(t *testing.T) {
 		v := newVirtualNet(t)
-		ipv6 := netip.MustParseAddr("2001:db8::1")
-		l := listen(t, transport.ListenConfig{PacketConn: v.socketAt(ipv6)})
-		resolveEveryNameTo(t, netip.MustParseAddr("192.0.2.200"), ipv6)
+		test(t, v, listen(t, transport.ListenConfig{PacketConn: v.socketAt(ipv6)}))
+	})
+}
+
+func TestSilentIPv4CostsAQuarterOfASecond(t *testing.T) {
+	withSilentIPv4(t, func(t *testing.T, v *virtualNet, l *transport.NetListener) {
 		timeToDial := func(addr string) time.Duration {
 			start := time.Now()
 			dial(t, dialer(t, addr, transport.DialConfig{Kind: transport.KindWebTransport, CertificateHash: l.CertificateHash(), ListenPacket: v.socket}))
@@ -127,11 +136,7 @@ func TestSilentIPv4CostsAQuarterOfASecond(t *testing.T) {
 }
 
 func TestOneSocketOfTheGamesServesBothAddressesOfAName(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		v := newVirtualNet(t)
-		ipv6 := netip.MustParseAddr("2001:db8::1")
-		l := listen(t, transport.ListenConfig{PacketConn: v.socketAt(ipv6)})
-		resolveEveryNameTo(t, netip.MustParseAddr("192.0.2.200"), ipv6)
+	withSilentIPv4(t, func(t *testing.T, v *virtualNet, l *transport.NetListener) {
 		client, server := connect(t, l, dialer(t, "game.test:443", transport.DialConfig{
 			Kind: transport.KindWebTransport, CertificateHash: l.CertificateHash(), ListenPacket: sync.OnceValues(v.socket),
 		}))
