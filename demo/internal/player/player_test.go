@@ -117,6 +117,31 @@ func TestOnlyARunTooShortToJoinAsksForMoreTime(t *testing.T) {
 	testkit.Equal(t, "after a refusal", asks(transport.ErrNoAnswer, 500*time.Millisecond), false)
 }
 
+func TestShipsStayInsideTheArenaWhenTheServerStops(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, hung := joinHangable(t, "wifi")
+		inside := func(x, size float32) bool { return x >= arena.Radius && x <= size-arena.Radius }
+		guessed := 0
+		for range 12 {
+			hung.Store(false)
+			notices(p, 3*time.Second)
+			hung.Store(true)
+			for range arena.TickRate {
+				notices(p, arena.Tick)
+				for _, r := range p.Remotes() {
+					if !inside(r.Pos.X, arena.Width) || !inside(r.Pos.Y, arena.Height) {
+						t.Fatalf("ship %d is drawn at %v", r.ID, r.Pos)
+					}
+					if r.Pos.Sub(r.Ghost.Pos).Len() > 2*arena.Radius {
+						guessed++
+					}
+				}
+			}
+		}
+		testkit.Equal(t, "some ships were guessed on", guessed > 0, true)
+	})
+}
+
 func TestAGhostIsTheShipWithSmoothingSwitchedTheOtherWay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := join(t, hosttest.Start(t, "bad"))
