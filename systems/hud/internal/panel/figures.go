@@ -36,11 +36,15 @@ type warning struct {
 	ink  color.RGBA
 }
 
+// warning returns the most pressing of what there is to say.
 func (p *Panel) warning(f Frame) warning {
-	if f.alarm() == "" && p.gameIsSlow() {
+	switch {
+	case f.alarm() != "":
+		return warning{f.alarm(), red}
+	case p.gameIsSlow():
 		return warning{"the game is slow at " + number(p.frames.perSecond) + " fps", causeColors[hitch]}
 	}
-	return warning{f.alarm(), red}
+	return warning{}
 }
 
 // measured returns a figure of the link, unless nothing is arriving to measure it by.
@@ -63,7 +67,7 @@ func (p *Panel) figures(f Frame) (list []figure) {
 	add("speed", f.measured(times(s.Speed)))
 	add("late", count(s.Late))
 	add("entities", count(s.Entities))
-	if p.guesses {
+	if p.guesses && s.NoPosition == 0 {
 		add("guessed", f.measured(percent(s.Guessed)))
 		add("off by", f.measured(number(s.GuessError)))
 	}

@@ -67,6 +67,7 @@ func (p *Panel) layOutFull(f Frame) bool {
 	for len(figures) >= fewestFigures {
 		picture.clear(f.Screen)
 		y := picture.columns(picture.padding, figures)
+		y = picture.whyNoGuesses(y, f.Stats)
 		y = picture.graph(y, &p.history, p.warning(f))
 		y = picture.stalls(y, f.Stats)
 		if withRing {
@@ -105,6 +106,16 @@ func (p *Picture) columns(y int, list []figure) int {
 		p.labelTo(right, y+i/2*p.line, f.value, bright)
 	}
 	return y + (len(list)+1)/2*p.line
+}
+
+// whyNoGuesses says so if a stream stops the others from being guessed.
+func (p *Picture) whyNoGuesses(y int, s netclient.Stats) int {
+	if s.NoPosition == 0 {
+		return y
+	}
+	p.label(p.padding, y, "not guessing - a stream", amber)
+	p.label(p.padding, y+p.line, "lacks SetPosition", amber)
+	return y + 2*p.line
 }
 
 // oneLine lays out as many figures as the screen has room for, or else the alarm.

@@ -110,6 +110,15 @@ func TestSlowFramesAreBlamedOnTheGame(t *testing.T) {
 	}
 }
 
+func TestAStreamThatStopsGuessingIsNamedAsTheCause(t *testing.T) {
+	frame := busy(window)
+	for streams, want := range []bool{false, true} {
+		frame.Stats.NoPosition = streams
+		text := words(new(panel.Panel).Next(frame).Labels)
+		testkit.Equal(t, "says why", strings.Contains(text, "not guessing - a stream lacks SetPosition"), want)
+	}
+}
+
 func TestAFeaturesFiguresStayWhenTheyFallToZero(t *testing.T) {
 	var p panel.Panel
 	frame := busy(window)

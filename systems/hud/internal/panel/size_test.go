@@ -88,7 +88,7 @@ func TestNoFigureOverflowsOrOverlaps(t *testing.T) {
 				Delay: duration(), Target: duration().Abs(), Jitter: duration(), Headroom: duration(), Interval: duration().Abs(),
 				Silence: duration(), Loss: upTo(1), Pace: upTo(1e3), Speed: upTo(1e9), Guessed: upTo(1), GuessError: upTo(math.Inf(1)), CorrectionSize: upTo(1e15),
 				Snapshots: count(), Late: count(), Entities: count(), PendingInputs: count(), Corrections: count(),
-				StallsLost: count(), StallsLate: count(), StallsHitch: count(),
+				NoPosition: count() % 2, StallsLost: count(), StallsLate: count(), StallsHitch: count(),
 			},
 			Ring:      systems.Ring{ID: math.MaxUint64, View: duration(), Times: [8]time.Duration{0, 1, 2, 3, 4, 5, 6, 7}, Len: 8},
 			RoundTrip: duration(), Rewind: duration(),
