@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 	"time"
+
+	"github.com/netlerp/netlerp/components"
 )
 
 const (
@@ -13,6 +15,8 @@ const (
 	tracksPerEntity = 4
 	// recordsPerSweep is how many records pay for each track that a sweep visits.
 	recordsPerSweep = 8
+	// sparesPerTrack bounds the unused entries that are kept from one sweep to the next.
+	sparesPerTrack = 4
 )
 
 // sweeper finds the tracks of entities that are long gone, and keeps them for new ones.
@@ -51,7 +55,14 @@ func (q *Queue[S]) sweep() {
 	if q.crowded() {
 		goneBy = never
 	}
+	// Spares are at their fewest now. Many more than there are tracks are left from a backlog.
 	s := &q.sweeper
+	if q.spare.count > sparesPerTrack*len(q.tracks) {
+		q.spare = spareEntries[S]{}
+	}
+	if len(s.spare) > len(q.tracks) {
+		s.spare = nil
+	}
 	if len(q.tracks) > q.alive {
 		q.tracks = slices.DeleteFunc(q.tracks, func(k *track[S]) bool {
 			if k.alive() || k.newest() > goneBy || k.control.local() {
@@ -68,11 +79,15 @@ func (q *Queue[S]) sweep() {
 	s.left, s.records = len(q.tracks), 0
 }
 
-// thin makes room in an overfull queue, and reports whether that cost a
-// snapshot that was yet to be drawn. The tracks follow as they are added to.
+// thin drops what is too old to be drawn, and makes room in an overfull queue. It reports
+// whether that cost a snapshot that was yet to be drawn. The tracks follow as they are added to.
 func (q *Queue[S]) thin() bool {
 	s := q.stamps
 	switch {
+	case len(s) > components.Capacity && s[components.Capacity].time < s.newest()-q.config.MaxAge:
+		undrawn := s[0].time > q.view // the game is not drawing, or a backlog is pouring in
+		q.dropOldest(1)
+		return undrawn
 	case len(s) <= q.config.MaxQueued:
 		return false
 	case s[2].time <= q.view-q.lookBack():

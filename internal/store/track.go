@@ -152,9 +152,15 @@ func (e *entry[S]) derive(teleported func(from, to S) bool) {
 }
 
 // spareEntries are dropped entries, so that a steady stream allocates nothing.
-type spareEntries[S any] struct{ top *entry[S] }
+type spareEntries[S any] struct {
+	top   *entry[S]
+	count int
+}
 
-func (s *spareEntries[S]) give(e *entry[S]) { *e, s.top = entry[S]{after: s.top}, e }
+func (s *spareEntries[S]) give(e *entry[S]) {
+	*e, s.top = entry[S]{after: s.top}, e
+	s.count++
+}
 
 func (s *spareEntries[S]) take() *entry[S] {
 	e := s.top
@@ -162,5 +168,6 @@ func (s *spareEntries[S]) take() *entry[S] {
 		return new(entry[S])
 	}
 	s.top, e.after = e.after, nil
+	s.count--
 	return e
 }
