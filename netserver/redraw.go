@@ -80,7 +80,8 @@ func (d *redrawing[S]) correct(sampler *motion.Sampler[S], p *replay[S]) {
 	moment := motion.Moment{Guess: true, MadeUp: math.MinInt64}
 	for i, j := range p.order {
 		if e := &entries[i]; e.Fade > 0 && d.ring.Len() > 0 { // the guess that is about to be replaced
-			moment.Time, moment.Model, moment.Fade = e.At, entries[i-1].Model, 0
+			moment.Time, moment.CorrectAt = e.At, e.At
+			moment.Model = entries[i-1].Model
 			sampler.Follow(&d.memory, &d.ring, &moment)
 			moment.Fade = e.Fade
 		}

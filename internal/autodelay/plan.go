@@ -27,6 +27,8 @@ const (
 	softLead = 25 * time.Millisecond
 	// switchGain is the share of the cost that another model must save.
 	switchGain = 0.02
+	// tie is a difference in cost, in seconds, that is only rounding.
+	tie = 1e-6
 )
 
 // Link is what an [Advisor] is told in each frame.
@@ -100,7 +102,7 @@ func (p *planner) frame(l Link, models int, price priced) {
 	toBeat := p.plan.Cost * (1 - switchGain)
 	for model := range motion.Model(models) {
 		r, _ := price(model, l)
-		if delay, cost := p.cheapest(r, l); cost < toBeat {
+		if delay, cost := p.cheapest(r, l); cost < toBeat-tie {
 			p.plan, toBeat = Plan{delay, model, cost}, cost
 		}
 	}

@@ -10,7 +10,7 @@ const (
 	// slots is how many entities of a stream are graded at once.
 	slots = 8
 	// gradeSpacing bounds the work: with n slots taken, each is graded at most once in n times this.
-	gradeSpacing = 8 * time.Millisecond
+	gradeSpacing = 16 * time.Millisecond
 	// slotTerm is how long an entity is graded before a more telling one may take
 	// its slot, and how long an empty slot keeps its grades.
 	slotTerm = 1500 * time.Millisecond

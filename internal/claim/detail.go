@@ -136,7 +136,7 @@ func Decode(d *Detail, view time.Duration) (l Log, ok bool) {
 		case fade == sameFrame:
 			e.SameFrame = true
 		default:
-			e.At, e.Fade = latest(bits>>stampBits, atBits, view), fades[fade]
+			e.At, e.Fade = latest(bits>>stampBits, atBits, view+motion.Grain), fades[fade]
 		}
 	}
 	return l, true

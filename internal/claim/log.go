@@ -28,7 +28,7 @@ var fades = [...]time.Duration{
 }
 
 // LongestFade is the most time for which a wrong guess shows.
-const LongestFade = 460 * time.Millisecond
+const LongestFade = 500 * time.Millisecond
 
 // Entry says that the rings were given their samples of one snapshot.
 type Entry struct {
@@ -103,19 +103,19 @@ func (l *Log) DoubtCorrections() {
 	}
 }
 
-// end is the view time by which nothing is left of an entry's corrections, even of one that was hurried.
+// end is the view time by which nothing is left of an entry's corrections.
 func (e *Entry) end() time.Duration {
 	if e.Fade == 0 {
 		return never
 	}
-	return e.At + e.Fade + motion.QuickFade
+	return e.At + e.Fade
 }
 
 // Fade returns the least of the lengths that is enough, or the most that the
 // log has room for when snapshots come at some interval.
 func Fade(wanted, interval time.Duration) time.Duration {
 	i := 1
-	for i+1 < len(fades) && fades[i] < wanted && fades[i+1]+motion.QuickFade <= fadeSnapshots*interval {
+	for i+1 < len(fades) && fades[i] < wanted && fades[i+1] <= fadeSnapshots*interval {
 		i++
 	}
 	return fades[i]

@@ -15,8 +15,9 @@ const (
 	// A correction fades over QuickFade plus fadeRatio times as long as the
 	// entity takes to travel that far, so that it changes the speed very little.
 	fadeRatio = 14
-	// wildTravel is a miss, in seconds of the entity's travel, that only bad data can cause.
-	wildTravel = 30
+	// These are misses, in seconds of the entity's travel: one that is too small
+	// to see, and needs no correction, and one that only bad data can cause.
+	unseenTravel, wildTravel = 0.0005, 30
 )
 
 // Round rounds a time down to a whole number of grains.
@@ -36,17 +37,19 @@ type corrections struct {
 }
 
 func (c *corrections) add(now time.Duration, offset Vec, fade time.Duration) {
-	kept := c.list[:0]
-	for _, one := range c.list[:c.count] {
-		if one.end > now {
-			kept = append(kept, one)
+	kept := 0
+	for i := range c.list[:c.count] {
+		if c.list[i].end > now {
+			c.list[kept] = c.list[i]
+			kept++
 		}
 	}
-	if c.count = len(kept); c.count == len(c.list) {
-		c.count = copy(c.list[:], c.list[1:])
+	if kept == len(c.list) {
+		kept = copy(c.list[:], c.list[1:])
 	}
-	c.list[c.count] = correction{now + fade, offset.scale(1 / seconds(fade))}
-	c.count++
+	one := &c.list[kept]
+	one.end, one.rate = now+fade, offset.scale(1/seconds(fade))
+	c.count = kept + 1
 }
 
 // offset is what is left of them all.
@@ -62,13 +65,17 @@ func (c *corrections) offset(now time.Duration) (sum Vec) {
 // hurry fades quickly all that is left along the axes on which an entity has hit something.
 func (c *corrections) hurry(now time.Duration, alongX, alongY bool) {
 	var hurried Vec
-	left := c.offset(now)
 	for i := range c.list[:c.count] {
+		one := &c.list[i]
+		if one.end <= now+QuickFade {
+			continue
+		}
+		left := one.rate.scale(seconds(one.end - now))
 		if alongX {
-			c.list[i].rate.X, hurried.X = 0, left.X
+			one.rate.X, hurried.X = 0, hurried.X+left.X
 		}
 		if alongY {
-			c.list[i].rate.Y, hurried.Y = 0, left.Y
+			one.rate.Y, hurried.Y = 0, hurried.Y+left.Y
 		}
 	}
 	if hurried != (Vec{}) {
@@ -90,42 +97,38 @@ type Miss struct {
 }
 
 // correct replaces a piece that ran past the newest sample, and keeps the entity
-// from jumping: the difference, where it was last drawn, becomes a correction.
-func (s *Sampler[S]) correct(e *Memory[S], ring *components.InterpolationBuffer[S], m *Moment) {
-	p, at := &e.piece, Round(e.time)
+// from jumping: the difference, at about where it was last drawn, becomes a
+// correction. It does nothing, and reports false, if no guess has been drawn.
+func (s *Sampler[S]) correct(e *Memory[S], ring *components.InterpolationBuffer[S], m *Moment) bool {
+	p, at := &e.piece, m.CorrectAt
 	if at <= p.origin || m.Fade == 0 {
-		e.refit = true
-		return
+		return false
 	}
-	s.place(p, at)
-	s.guessed = s.body
+	guessed := s.place(p, at)
 	began, teleports, pace := p.began, p.teleports, p.pace
 	longest := m.Fade
 	if p.lone && !p.stepped { // it has just appeared, and stood still for want of a second sample
 		longest = QuickFade
 	}
+	s.fit(p, ring, at, true, m)
 
-	ahead := *m
-	ahead.Ahead = true
-	s.fit(p, ring, at, &ahead)
-	s.place(p, at)
-	e.refit = false
-
-	offset := s.way(&s.body, &s.guessed)
+	offset := s.wayBetween(p, s.place(p, at), guessed)
 	miss := Miss{Guessed: true, Distance: offset.length()}
 	if miss.Distance != 0 {
 		miss.Travel = miss.Distance / math.Sqrt(max(pace.dot(pace), p.pace.dot(p.pace)))
 	}
 	if p.teleports != teleports || p.began > began || !(miss.Travel < wildTravel) {
 		e.corrections.count = 0 // there is no easing across a teleport, or from a wild position
-		return
+		return true
 	}
-	now := at + e.waited
-	if miss.Distance != 0 {
-		e.corrections.add(now, offset, min(longest, QuickFade+time.Duration(miss.Travel*fadeRatio*1e9)))
+	now := at + m.Waited
+	if s.Miss = miss; miss.Travel > unseenTravel {
+		e.corrections.add(now, offset, min(longest, QuickFade+time.Duration(miss.Travel*(fadeRatio*1e9))))
 	}
-	if s.Physics.Slide == nil {
-		e.corrections.hurry(now, hit(pace.X, p.pace.X, pace.Y, p.pace.Y), hit(pace.Y, p.pace.Y, pace.X, p.pace.X))
+	// Without the level, only a quick return gets an entity out of a floor.
+	alongX, alongY := hit(pace.X, p.pace.X, pace.Y, p.pace.Y), hit(pace.Y, p.pace.Y, pace.X, p.pace.X)
+	if s.Physics.Slide == nil && (alongX || alongY) {
+		e.corrections.hurry(now, alongX, alongY)
 	}
-	s.Miss = miss
+	return true
 }

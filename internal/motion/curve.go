@@ -20,14 +20,14 @@ type bend struct {
 	peakX, peakY bool // it may go beyond both samples along this axis
 }
 
-// curve returns the cubic from sample i to the next.
+// curve makes p, which stands still, the cubic from point i to the next.
 //
 // Where motion is smooth, it leaves each sample along the parabola through that
 // sample's neighbours, so there is no corner. Where neighbouring accelerations
 // disagree, something sudden happened, and it straightens.
-func (s run) curve(i int) shape {
-	mean, gap := s.velocity(i), s.gap(i)
-	p := shape{velocity: mean}
+func (s run) curve(p *shape, i int) {
+	mean, gap, perGap := s[i].velocity, s[i].gap, s[i].perGap
+	p.velocity = mean
 	var b bend
 	switch {
 	case i >= 1 && i+2 < len(s):
@@ -35,7 +35,7 @@ func (s run) curve(i int) shape {
 	case i >= 3:
 		b = s.bendFromPast(i)
 	default:
-		return p
+		return
 	}
 	leave, arrive := mean.sub(b.start.scale(gap/2)), mean.add(b.end.scale(gap/2))
 	if !b.peakX {
@@ -45,16 +45,15 @@ func (s run) curve(i int) shape {
 		leave.Y, arrive.Y = monotone(leave.Y, mean.Y), monotone(arrive.Y, mean.Y)
 	}
 	p.velocity = leave
-	p.square = mean.scale(3).sub(leave.scale(2)).sub(arrive).scale(1 / gap)
-	p.cube = leave.add(arrive).sub(mean.scale(2)).scale(1 / (gap * gap))
-	return p
+	p.square = mean.scale(3).sub(leave.scale(2)).sub(arrive).scale(perGap)
+	p.cube = leave.add(arrive).sub(mean.scale(2)).scale(perGap * perGap)
 }
 
 // bendBetween is for a gap that has a further sample on each side.
 func (s run) bendBetween(i int) (b bend) {
 	start, end := s.acceleration(i), s.acceleration(i+1)
 	if i >= 2 {
-		earlier, before, after := s.acceleration(i-1), s.step(i-1), s.step(i+1)
+		earlier, before, after := s.acceleration(i-1), s[i-1].step, s[i+1].step
 		b.peakX = before.X*after.X < 0 && steady(earlier.X, start.X, end.X)
 		b.peakY = before.Y*after.Y < 0 && steady(earlier.Y, start.Y, end.Y)
 		lasting, _ := agreed(start, earlier, bendLimit)
@@ -79,7 +78,7 @@ func (s run) bendFromPast(i int) bend {
 		lasting.Y = confirmed.Y
 	}
 	lasting = confirmed.towards(lasting, s.trust(i))
-	mean, change := s.velocity(i), latest.scale(s.gap(i)/2)
+	mean, change := s[i].velocity, latest.scale(s[i].gap/2)
 	return bend{
 		start: lasting, end: lasting,
 		peakX: math.Abs(mean.Y) > math.Abs(change.X) && steady(earliest.X, middle.X, latest.X),
@@ -88,12 +87,16 @@ func (s run) bendFromPast(i int) bend {
 }
 
 // trust is how much an acceleration that has only just begun counts in the gap after sample i.
-func (s run) trust(i int) float64 { return clamp((s.gap(i)-shortGap)/(longGap-shortGap), 0, 1) }
+func (s run) trust(i int) float64 { return clamp((s[i].gap-shortGap)*(1/(longGap-shortGap)), 0, 1) }
 
 // agreed cuts each of two accelerations down to limit times what they agree on,
 // either along one axis or, as in a turn, as vectors.
 func agreed(a, b Vec, limit float64) (Vec, Vec) {
-	shared := max(0, math.Sqrt(min(a.dot(a), b.dot(b)))-a.sub(b).length())
+	apart := a.sub(b)
+	if most := 4 * apart.dot(apart); most <= a.dot(a) && most <= b.dot(b) {
+		return a, b // so alike that neither would be cut
+	}
+	shared := max(0, math.Sqrt(min(a.dot(a), b.dot(b)))-apart.length())
 	x := limit * (math.Abs(minmod(a.X, b.X)) + shared)
 	y := limit * (math.Abs(minmod(a.Y, b.Y)) + shared)
 	return Vec{clamp(a.X, -x, x), clamp(a.Y, -y, y)}, Vec{clamp(b.X, -x, x), clamp(b.Y, -y, y)}

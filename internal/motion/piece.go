@@ -24,85 +24,100 @@ func (s *shape) at(d float64) Vec {
 	if s.wear == 0 {
 		return s.velocity.add(s.square.add(s.cube.scale(d)).scale(d)).scale(d)
 	}
-	slowed := d / (1 + times(d, s.drag))
+	slowed := d
+	if s.drag > 0 {
+		slowed /= 1 + times(d, s.drag)
+	}
 	return s.velocity.add(s.square.scale(slowed / (1 + times(d, s.wear)))).scale(slowed)
 }
 
 // piece is how an entity moves on from one sample of its ring: on a curve to
-// the next, by a guess, or not at all. It is kept only to save fitting it in each frame.
+// the next, by a guess, or not at all. It is fitted again whenever the ring or the gap changes.
 type piece[S any] struct {
-	origin    time.Duration // the time of that sample
-	ends      time.Duration // that of the next, or forever
-	began     time.Duration // when its run did, if a teleport or bad data came before
-	teleports uint8
-	guessed   bool
-	lone      bool // the run has no other sample, and so no velocity
-	stepped   bool // the game's step moves it, and shape is added to that
-	start     Vec  // the sample's position
-	pace      Vec  // the velocity over the last step of the run
-	shape     shape
-	from      S // the sample's state
-	walk      walk[S]
+	origin     time.Duration // the time of that sample
+	ends       time.Duration // that of the next, or forever
+	began      time.Duration // when its run did, if a teleport or bad data came before
+	teleports  uint8
+	guessed    bool
+	lone       bool // the run has no other sample, and so no velocity
+	stepped    bool // the game's step moves it, and shape is added to that
+	start      Vec  // the sample's position
+	step, pace Vec  // the last step of the run, and its velocity
+	shape      shape
+	from       S // the sample's state
+	walk       walk[S]
 }
 
-// fit makes p the piece that holds at time t, in a ring that is not empty.
-func (s *Sampler[S]) fit(p *piece[S], ring *components.InterpolationBuffer[S], t time.Duration, m *Moment) {
+// fit makes p the piece that holds at time t, in a ring that is not empty. For ahead, see [Moment].
+func (s *Sampler[S]) fit(p *piece[S], ring *components.InterpolationBuffer[S], t time.Duration, ahead bool, m *Moment) {
 	r, i := &s.reading, s.read(ring, t)
 	if i < 0 {
-		p.hold(r, 0, s.Position.Get(&r.states[0]))
+		s.runAround(0, 0, 0)
+		p.hold(r, 0)
 		p.origin, p.ends, p.began = t, p.origin, t
 		return
 	}
-	first, last := 0, i
-	if i+1 < r.count {
-		first, last = max(0, i-CurveHistory), i+1
-		if m.Ahead && i+2 < r.count {
-			last++
-		}
+	first, last := max(0, i-history), i+1
+	switch {
+	case last == r.count:
+		first, last = m.Model.oldest(i), i
+	case ahead && last+1 < r.count:
+		first, last = max(0, i-history+1), i+2
 	}
 	for first < i && r.points[first].time <= m.MadeUp {
 		first++
 	}
-	p.hold(r, i, s.Position.Get(&r.states[i]))
 	points, start := s.runAround(i, first, last)
-	p.pace, p.lone = points.lastVelocity(), len(points) == 1
-	if start > first {
+	p.hold(r, i)
+	if p.measure(points); start > first {
 		p.began = r.points[start].time
 	}
 	stepped := m.Model >= Stepped && s.Physics.Step != nil && p.origin > m.MadeUp
 	switch {
 	case p.ends == forever:
 		if p.guessed = m.Guess; m.Guess && !(stepped && s.guessByStep(p)) {
-			p.shape = points.guess(m.Model)
+			points.guess(&p.shape, m.Model, &s.parabola)
 		}
 	case start+len(points) == i+1: // the next sample is beyond a teleport
 	case !(stepped && p.ends-p.origin <= longestStepped && s.curveByStep(p, &r.states[i+1])):
-		p.shape = points.curve(i - start)
+		points.curve(&p.shape, i-start)
 	}
 }
 
 // hold makes p stand at sample i of a reading, until the next.
-func (p *piece[S]) hold(r *reading[S], i int, at Vec) {
+func (p *piece[S]) hold(r *reading[S], i int) {
 	p.origin, p.ends = r.points[i].time, forever
 	if i+1 < r.count {
 		p.ends = r.points[i+1].time
 	}
-	p.began = -forever
+	p.began = r.arrival(i)
 	p.teleports = r.teleports[i]
 	p.guessed, p.stepped = false, false
-	p.start, p.pace = at, Vec{}
+	p.start = r.start
+	p.step, p.pace = Vec{}, Vec{}
 	p.shape = shape{}
 	p.from = r.states[i]
 }
 
-// place moves the sampler's body to where a piece is at time t.
-func (s *Sampler[S]) place(p *piece[S], t time.Duration) {
-	by := p.shape.at(seconds(t - p.origin))
-	if p.stepped {
-		by = by.add(s.walkTo(p, t))
-		s.body = p.walk.state
-	} else {
-		s.body = p.from
+// holds reports whether a piece is still the one for a moment.
+func (p *piece[S]) holds(m *Moment) bool {
+	return p.origin <= m.Time && m.Time < p.ends && (p.ends != forever || p.guessed == m.Guess)
+}
+
+// measure notes how a piece's run was last moving.
+func (p *piece[S]) measure(points run) {
+	if p.lone = len(points) == 1; !p.lone {
+		last := &points[len(points)-2]
+		p.step, p.pace = last.step, last.velocity
 	}
-	s.slide(&s.body, by)
+}
+
+// place returns where a piece is at time t.
+func (s *Sampler[S]) place(p *piece[S], t time.Duration) Vec {
+	by := p.shape.at(seconds(t - p.origin))
+	if !p.stepped {
+		return s.slide(&p.from, p.start, by)
+	}
+	by = by.add(s.walkTo(p, t))
+	return s.slide(&p.walk.state, s.Position.Get(&p.walk.state), by)
 }

@@ -13,8 +13,10 @@ type Sampler[S any] struct {
 	Miss Miss
 
 	// States that the game's position function is given would escape from the stack.
-	body, guessed, scratch S
-	reading                reading[S]
+	body, scratch S
+	ends          [2]S
+	parabola      parabola
+	reading       reading[S]
 }
 
 // Moment is what the entities of a stream share in one frame.
@@ -28,7 +30,8 @@ type Moment struct {
 	Model     Model
 	Ahead     bool          // a curve may use the sample after the next. It stays as it is throughout a gap
 	FieldsLag time.Duration // how much further back the other fields are drawn, so as not to guess them
-	Fade      time.Duration // the most that a correction made in this frame lasts
+	CorrectAt time.Duration // the time at which a guess that new samples replace is set against them
+	Fade      time.Duration // the most that its correction lasts
 	Waited    time.Duration // the local time for which the view has stood still, in all
 
 	// These are for a state without.
@@ -42,12 +45,10 @@ func (m *Moment) Clock() time.Duration { return m.Time + m.Waited }
 
 // Memory is what drawing an entity keeps from one frame to the next. The zero value has not been drawn.
 type Memory[S any] struct {
-	drawn        bool
-	news, refit  bool
-	time, waited time.Duration // of the last moment
-	corrections  corrections
-	piece        piece[S]
-	blended      blended[S]
+	drawn, news, refit bool
+	piece              piece[S]
+	corrections        corrections
+	blended            blended[S]
 }
 
 // Forget makes the memory that of an entity which has not been drawn.
@@ -71,15 +72,21 @@ func (s *Sampler[S]) Draw(e *Memory[S], ring *components.InterpolationBuffer[S],
 	case s.Position == nil:
 		return s.drawBlended(e, ring, m), true
 	}
-	s.Follow(e, ring, m)
-	s.place(&e.piece, m.Time)
-	s.slide(&s.body, e.corrections.offset(m.Clock()))
-	position := s.Position.Get(&s.body)
+	p := &e.piece
+	if e.news || !e.drawn || !p.holds(m) {
+		s.Follow(e, ring, m)
+	}
+	position := s.place(p, m.Time)
+	if offset := e.corrections.offset(m.Clock()); offset != (Vec{}) {
+		position = s.slide(&p.from, position, offset)
+	}
 
 	// Stepped fields are those of the view time. Blended ones are from further back, where they are known.
-	s.body, _ = ring.At(m.Time, s.Blend)
+	if s.body = p.from; p.ends != forever {
+		s.body, _ = ring.At(m.Time, s.Blend)
+	}
 	if m.FieldsLag > 0 {
-		earlier, _ := ring.At(max(m.Time-m.FieldsLag, e.piece.began), s.Blend)
+		earlier, _ := ring.At(max(m.Time-m.FieldsLag, p.began), s.Blend)
 		s.body = s.Blend(s.body, earlier, 1)
 	}
 	s.Position.Set(&s.body, position)
@@ -91,31 +98,34 @@ func (s *Sampler[S]) Draw(e *Memory[S], ring *components.InterpolationBuffer[S],
 func (s *Sampler[S]) Follow(e *Memory[S], ring *components.InterpolationBuffer[S], m *Moment) {
 	p := &e.piece
 	if e.drawn && p.ends == forever && (e.news || p.guessed != m.Guess) {
-		s.correct(e, ring, m)
+		e.refit = !s.correct(e, ring, m)
 	}
-	if !e.drawn || e.refit || m.Time < p.origin || m.Time >= p.ends || s.edited(p, ring) {
+	if !e.drawn || e.refit || !p.holds(m) {
 		teleports := p.teleports
-		if s.fit(p, ring, m.Time, m); p.teleports != teleports {
+		if s.fit(p, ring, m.Time, m.Ahead, m); p.teleports != teleports {
 			e.corrections.count = 0
 		}
 	}
 	e.drawn = true
 	e.news, e.refit = false, false
-	e.time, e.waited = m.Time, m.Waited
 }
 
-// edited reports whether the game has moved the ring's samples since a piece was fitted to them.
-func (s *Sampler[S]) edited(p *piece[S], ring *components.InterpolationBuffer[S]) bool {
-	s.scratch, _ = ring.At(p.origin, s.Blend)
-	return s.Position.Get(&s.scratch) != p.start
-}
-
-// Try returns how far each model's guess from a ring is from a later sample.
+// Try returns how far each model's guess from a ring is from a later sample. It uses e as scratch.
 func (s *Sampler[S]) Try(e *Memory[S], ring *components.InterpolationBuffer[S], truth *components.Sample[S]) (off [Models]float64) {
+	r, i := &s.reading, s.read(ring, truth.Time)
+	points, start := s.runAround(i, 0, i)
+	p, want := &e.piece, s.Position.Get(&truth.State)
+	p.hold(r, i)
+	p.measure(points)
 	for model := range Model(Models) {
-		s.fit(&e.piece, ring, truth.Time, &Moment{Guess: true, Model: model, MadeUp: -forever})
-		s.place(&e.piece, truth.Time)
-		off[model] = s.Distance(&s.body, &truth.State)
+		switch {
+		case model < Stepped:
+			p.shape = shape{}
+			points[max(0, model.oldest(i)-start):].guess(&p.shape, model, &s.parabola)
+		case s.Physics.Step != nil && s.guessByStep(p):
+			p.shape = shape{}
+		}
+		off[model] = s.wayBetween(p, s.place(p, truth.Time), want).length()
 	}
 	return off
 }

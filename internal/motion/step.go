@@ -56,7 +56,6 @@ func (s *Sampler[S]) curveByStep(p *piece[S], end *S) bool {
 	if !s.guessByStep(p) {
 		return false
 	}
-	s.place(p, p.ends)
-	p.shape.velocity = s.way(&s.body, end).scale(1 / seconds(p.ends-p.origin))
+	p.shape.velocity = s.wayBetween(p, s.place(p, p.ends), s.Position.Get(end)).scale(1 / seconds(p.ends-p.origin))
 	return true
 }

@@ -45,25 +45,32 @@ func (p *Player[S]) settle(w *store.Window) {
 		}
 		return
 	}
-	if m.Fade = 0; motion.Round(r.previous) > r.newest {
-		m.Fade = claim.Fade(fadeLeads*(r.previous-r.newest), p.frame.Interval+w.Gap)
+	if m.CorrectAt, m.Fade = motion.Round(r.previous), 0; m.CorrectAt > r.newest {
+		interval := p.frame.Interval + w.Gap
+		m.Fade = claim.Fade(fadeLeads*(r.previous-r.newest), interval)
+		// Where the view has just passed the next sample, a correction from there on saves fitting the gap before it.
+		passed := motion.Round(w.Stamps[w.Current] + motion.Grain - 1)
+		if passed-r.newest <= min(interval+motion.Grain, p.maxGuess) {
+			m.CorrectAt = max(m.CorrectAt, passed)
+		}
 	}
 	if w.Sparse {
-		m.Fade, m.Model, m.Ahead = sparseFade, r.model, true
+		m.CorrectAt, m.Fade = r.previous, sparseFade
+		m.Model, m.Ahead = r.model, true
 		r.log.Forget(w.Newest)
 	} else if p.logStamps(w); w.Stamps[w.Current] != r.current || r.current == r.newest {
 		// A curve keeps its shape until its gap ends, so that it needs no correction.
 		m.Model, m.Ahead = r.logged, w.Current+2 < len(w.Stamps)
 	}
 	fields := r.fields.Follow(w.View, m.Elapsed, r.wantedLag, never, fieldsWarp)
-	fields = max(fields, w.Stamps[max(0, w.Current-motion.CurveHistory)])
+	fields = max(fields, w.Stamps[max(0, w.Current-motion.History)])
 	m.FieldsLag = min(w.View-fields, claim.LongestLag).Truncate(claim.LagGrain)
 
 	if r.log.Forget(w.Altered); w.View == r.previous && m.Elapsed > 0 || w.Coasting {
 		r.log.DoubtCorrections() // they have faded on while the view waits, or some are of a coasting entity
 	}
 	if p.still || wasStill {
-		r.log.Doubt(w.View + claim.LongestFade + motion.QuickFade)
+		r.log.Doubt(w.View + claim.LongestFade + motion.Grain)
 	}
 	r.frame = p.frames
 	r.current, r.newest = w.Stamps[w.Current], w.Newest
@@ -78,7 +85,7 @@ func (p *Player[S]) logStamps(w *store.Window) (added bool) {
 		}
 		e := claim.Entry{Stamp: stamp, Model: r.model, SameFrame: added && fade > 0}
 		if !added && fade > 0 {
-			e.At, e.Fade = motion.Round(r.previous), fade
+			e.At, e.Fade = p.moment.CorrectAt, fade
 		}
 		r.log.Add(e)
 		r.logged, added = r.model, true

@@ -14,8 +14,13 @@ func (q *Queue[S]) Check(records, removed int, id func(i int) ID) error {
 		return fmt.Errorf("it has %d entities, and Config.MaxEntities is %d", n, q.config.MaxEntities)
 	}
 	q.ids = q.ids[:0]
+	rising := true
 	for i := range records {
 		q.ids = append(q.ids, id(i))
+		rising = rising && (i == 0 || q.ids[i-1] < q.ids[i])
+	}
+	if rising {
+		return nil
 	}
 	slices.Sort(q.ids)
 	for i := 1; i < len(q.ids); i++ {

@@ -37,8 +37,9 @@ type Queue[S any] struct {
 	alive        int // entities after the newest snapshot
 	spare        spareEntries[S]
 	sweeper      sweeper[S]
-	ids          []ID // scratch
-	livesChanged bool // by the snapshot being put
+	ids          []ID        // scratch
+	filling      []Append[S] // scratch
+	livesChanged bool        // by the snapshot being put
 
 	view    time.Duration // the server time drawn; -never before the first frame
 	gaps    gaps          // between this stream's snapshots

@@ -11,23 +11,14 @@ func (r *Reader[S]) readSamples() {
 	q, changes := r.queue, &r.changes
 	current := q.stamps.upTo(q.view) - 1
 	r.eachCursor(func(i int, c *Cursor, k *track[S]) {
-		anchor := q.anchor(k, current)
-		if anchor < 0 {
-			return
-		}
-		if c.revision >= max(k.revision, q.revision) {
-			q.samples(c, k, anchor, func(t time.Duration, e *entry[S]) { changes.add(i, t, e) })
-		} else if k.at(q.stamps[anchor].time).in(c) {
+		switch anchor := q.anchor(k, current); {
+		case anchor < 0:
+		case c.revision >= max(k.revision, q.revision):
+			changes.Appends = q.appendSamples(changes.Appends, i, c, k, anchor)
+		case k.at(q.stamps[anchor].time).in(c):
 			changes.Refills = append(changes.Refills, Refill[S]{i, q.fill(c, k, anchor)})
 		}
 	})
-}
-
-// add lists an entry as the sample of time t. Writing it in place is quicker than copying one in.
-func (c *Changes[S]) add(index int, t time.Duration, e *entry[S]) {
-	c.Appends = append(c.Appends, Append[S]{})
-	a := &c.Appends[len(c.Appends)-1]
-	a.Index, a.Sample.Time, a.Sample.Teleports, a.Sample.State = index, t, e.teleports, e.state
 }
 
 // fill returns a ring with the samples around a stamp at which the cursor's entity exists.
@@ -35,19 +26,23 @@ func (q *Queue[S]) fill(c *Cursor, k *track[S], anchor int) (buffer components.I
 	born := k.at(q.stamps[anchor].time).born
 	c.revision, c.News = q.version, max(c.News, Refilled)
 	c.Newest = max(born, k.control.drawnFrom) - 1
-	q.samples(c, k, anchor, func(t time.Duration, e *entry[S]) {
-		buffer.Insert(components.Sample[S]{Time: t, Teleports: e.teleports, State: e.state})
-	})
+	q.filling = q.appendSamples(q.filling[:0], 0, c, k, anchor)
+	for i := range q.filling {
+		buffer.Insert(q.filling[i].Sample)
+	}
 	return buffer
 }
 
-// samples passes on those that a ring has room for and has not had, up to the end of the life.
-func (q *Queue[S]) samples(c *Cursor, k *track[S], anchor int, add func(time.Duration, *entry[S])) {
+// appendSamples appends those that a ring has room for and has not had, up to the end of the life.
+func (q *Queue[S]) appendSamples(dst []Append[S], index int, c *Cursor, k *track[S], anchor int) []Append[S] {
 	offer := func(t time.Duration, e *entry[S]) bool {
 		if !e.in(c) || e.gone {
 			return false
 		}
-		add(t, e)
+		dst = append(dst, Append[S]{})
+		a := &dst[len(dst)-1] // writing it in place is quicker than copying one in
+		a.Index, a.Sample.Time = index, t
+		a.Sample.Teleports, a.Sample.State = e.teleports, e.state
 		c.Newest, c.News = t, max(c.News, Appended)
 		q.served = max(q.served, t)
 		return true
@@ -62,16 +57,18 @@ func (q *Queue[S]) samples(c *Cursor, k *track[S], anchor int, add func(time.Dur
 				later++
 			}
 		}
-	} else { // an entity that a partial snapshot leaves out is at rest, so it has a sample at each stamp
-		first, end := q.window(anchor)
-		i := end
-		for i > first && q.stamps[i-1].time > c.Newest {
-			i--
-		}
-		for i < end && offer(q.stamps[i].time, k.at(q.stamps[i].time)) {
-			i++
-		}
+		return dst
 	}
+	// An entity that a partial snapshot leaves out is at rest, so it has a sample at each stamp.
+	first, end := q.window(anchor)
+	i := end
+	for i > first && q.stamps[i-1].time > c.Newest {
+		i--
+	}
+	for i < end && offer(q.stamps[i].time, k.at(q.stamps[i].time)) {
+		i++
+	}
+	return dst
 }
 
 // window returns the range of the stamps that a ring holds, given that of the time drawn.
