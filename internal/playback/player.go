@@ -48,6 +48,7 @@ type Player[S any] struct {
 	restarts  int  // how often every entity's memory has gone out of date
 	recording recording
 	reader    *Reader[S] // the last that drew
+	shown     int        // the queue's epoch when the last system began
 	delayed   delayed[S]
 
 	mu    sync.Mutex
@@ -121,7 +122,7 @@ func (p *Player[S]) Advance(f Frame) {
 		p.moment = motion.Moment{Time: w.View}
 		p.restart()
 	}
-	p.recording.previous = m.Time
+	p.shown, p.recording.previous = w.Epoch, m.Time
 	m.Now, m.Elapsed = f.Now, elapsed
 	m.Step = max(0, min(w.View-m.Time, elapsed))
 	if w.View == m.Time {
@@ -166,6 +167,10 @@ func (p *Player[S]) Steer(model motion.Model, fieldsLag time.Duration) {
 	}
 	p.recording.model, p.recording.wantedLag = model, fieldsLag
 }
+
+// Overtaken reports whether the queue has been cleared, as for another room,
+// while the stores and worlds may still hold entities from before.
+func (p *Player[S]) Overtaken() bool { return p.reader != nil && p.shown != p.Epoch() }
 
 // isStill reports whether the server has stopped, or this stream has while the others go on.
 func (p *Player[S]) isStill(w *store.Window) bool {

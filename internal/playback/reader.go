@@ -25,6 +25,12 @@ type Reader[S any] struct {
 // NewReader returns a reader that has seen no entity yet.
 func (p *Player[S]) NewReader() *Reader[S] { return &Reader[S]{Reader: p.Queue.NewReader(), player: p} }
 
+// Samples reads what has arrived for the entities that are spawned already.
+func (r *Reader[S]) Samples() *store.Changes[S] {
+	r.player.shown = r.player.Epoch()
+	return r.Reader.Samples()
+}
+
 // Frame reads what the playhead has reached, and sets the moment that [Reader.Sample] draws.
 func (r *Reader[S]) Frame() *store.Changes[S] {
 	p, m := r.player, &r.player.moment
@@ -75,7 +81,13 @@ func (r *Reader[S]) find(id store.ID) *store.Cursor {
 // Sample returns what to draw of entity i, or false if it is local.
 func (r *Reader[S]) Sample(i int, ring *components.InterpolationBuffer[S]) (S, bool) {
 	p, c := r.player, &r.Cursors()[i]
-	memory, moment := r.memory(c), r.moment(c)
+	if c.News != store.NoNews || c.Slot >= len(r.memories) {
+		r.takeNews(c)
+	}
+	memory, moment := &r.memories[c.Slot], &p.moment
+	if c.Coasting || r.window.Sparse {
+		moment = r.moment(c)
+	}
 	state, remote := p.sampler.Draw(memory, ring, moment)
 	if p.sampler.Position == nil {
 		guessed, easing := memory.Blended(moment)
@@ -90,8 +102,8 @@ func (r *Reader[S]) Sample(i int, ring *components.InterpolationBuffer[S]) (S, b
 	return state, remote
 }
 
-// memory returns an entity's, and tells it what has happened to the ring.
-func (r *Reader[S]) memory(c *store.Cursor) *motion.Memory[S] {
+// takeNews tells an entity's memory, which it may have to make, what has happened to the ring.
+func (r *Reader[S]) takeNews(c *store.Cursor) {
 	for c.Slot >= len(r.memories) {
 		r.memories = append(r.memories, motion.Memory[S]{})
 	}
@@ -102,7 +114,6 @@ func (r *Reader[S]) memory(c *store.Cursor) *motion.Memory[S] {
 		memory.Changed(c.News == store.Refilled)
 	}
 	c.News = store.NoNews
-	return memory
 }
 
 // moment returns the stream's, as it is for one entity.
@@ -112,6 +123,7 @@ func (r *Reader[S]) moment(c *store.Cursor) *motion.Moment {
 	case w.Sparse:
 		r.own = p.moment
 		r.own.Time -= c.Behind()
+		r.own.CorrectAt -= c.Behind()
 		overdue := min(w.View, w.Newest) - c.Behind() - c.Newest
 		r.own.Guess = !p.still && overdue <= maxOverdue && (overdue <= p.maxGuess || p.sampler.Position == nil)
 	case c.Coasting:

@@ -72,6 +72,7 @@ func (s *newest[S]) Newest() time.Duration { return s.at }
 
 func (*newest[S]) AppendRemoved(dst []store.Reading[S]) []store.Reading[S] { return dst }
 
+func (*newest[S]) Overtaken() bool                          { return false }
 func (*newest[S]) Epoch() int                               { return 0 }
 func (*newest[S]) Playhead() (time.Duration, bool)          { return 0, false }
 func (*newest[S]) Removed(prediction.ID) bool               { return false }

@@ -20,6 +20,7 @@ type ID = store.ID
 // Store is what prediction needs of a stream's snapshots. A playback.Player is one.
 type Store[S any] interface {
 	Epoch() int
+	Overtaken() bool
 	Version() int
 	Newest() time.Duration
 	Playhead() (time.Duration, bool)

@@ -40,10 +40,7 @@ type Window struct {
 	// each whole and all in order, would have made it.
 	Altered        time.Duration
 	Sparse, Coasts bool // as in [Config]
-
-	// These are known only to a reader.
-	News     bool // the queue has changed since its last frame
-	Coasting bool // one of its entities is
+	Coasting       bool // one of the entities is; only a reader knows
 }
 
 // Advance moves the playhead to where follow says, lets go of what it has

@@ -118,12 +118,14 @@ func (r *Reader[S]) Frame(elapsed time.Duration) (*Changes[S], *Window) {
 		r.followTurns(elapsed)
 	}
 	r.sampleIfDue(now)
-	if r.livesMayDiffer(now) {
-		r.readLives()
+	// A queue that has been cleared since Advance spawns nothing, for other streams may still show the last room.
+	if q.view != -never {
+		if r.livesMayDiffer(now) {
+			r.readLives()
+		}
+		r.played = now
 	}
 	q.describe(&r.window)
-	r.window.News = now.version != r.played.version
-	r.played = now
 	return &r.changes, &r.window
 }
 
