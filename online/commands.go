@@ -11,6 +11,7 @@ import (
 // Commands is a channel that carries one type of message from client to server, such as a line of
 // chat or a purchase. It needs no entity. A client's commands, of all channels, each reach the game
 // once and in order, whatever is lost, and across reconnects and changes of room.
+// If the server restarts while some are unacknowledged, see [Status.CommandsInDoubt].
 type Commands[C any] struct {
 	channel *channel
 	codec   wire.Codec[C]

@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// A Room is one match: the peers in it see its entities, and no other room's. Its IDs are its own.
+// A Room is one match: the peers in it see its entities, and no other room's. Its IDs are its own,
+// and its Publish costs only what is in it.
 // All of a server's rooms run on the clock given to [Server.Tick]. A room needs no closing: the
 // server knows of it only through the peers that are in it.
 type Room struct {

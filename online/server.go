@@ -36,7 +36,9 @@ type ServerConfig struct {
 	CommandRate int
 
 	// NoRewind is for a game with no lag compensation. The server then keeps no log of what it has
-	// sent each client, until [Stream.Sent] asks for one.
+	// sent each client, until [Stream.Sent] asks for one. Otherwise a game with an input keeps one for
+	// each client and stream: 10 kB, and 8 bytes for each entity seen, and for each that came or
+	// went in the last 256 snapshots.
 	NoRewind bool
 
 	// MaxClients limits the connections, those still in their handshake too. Zero means 256.
@@ -165,9 +167,9 @@ func (s *Server) Stats() ServerStats {
 	}
 }
 
-// Drain refuses every newcomer from here on with [ErrDraining], after which a client tries again,
-// and makes the listener's health route fail. Those connected play on: Close the server when
-// their matches have ended.
+// Drain refuses every newcomer from here on, reconnecting players too, with [ErrDraining], after
+// which a client tries again. It also makes the listener's health route fail. Those connected play
+// on: Close the server when their matches have ended.
 func (s *Server) Drain() {
 	s.draining.Store(true)
 	if l, ok := s.listener.(interface{ Drain() }); ok {
