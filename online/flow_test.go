@@ -150,24 +150,31 @@ func TestANarrowLinkGetsFewerFreshSnapshotsUntilItWidens(t *testing.T) {
 }
 
 // A run of losses does this to QUIC: it waits out one timeout, sends a packet, and waits twice as long.
-func TestTwoStallsInARowAreNotTakenForANarrowLink(t *testing.T) {
-	for first := 100; first < 108; first++ { // at each point of a round
+func TestUpToThreeStallsInARowAreNotTakenForANarrowLink(t *testing.T) {
+	for n := range 3 * 8 {
+		count, first := 1+n/8, 100+n%8 // at each point of a round
 		synctest.Test(t, func(t *testing.T) {
 			g := newGame(t, online.ServerConfig{})
 			g.every, g.cargo = 1, g.churn(1)
-			stalls, received := map[int]time.Duration{first: 250 * ms, first + 1: 500 * ms}, 0
+			stalls, last := map[int]time.Duration{}, first+count-1
+			var stalled time.Duration
+			for i := range count {
+				stalls[first+i] = 250 * ms << i
+				stalled += stalls[first+i]
+			}
+			received := 0
 			p := g.join(tapped(g.dial, func(c *tap) {
 				c.receive = func() ([]byte, error) {
 					message, err := c.Conn.Receive(context.Background())
-					for received++; err == nil && received > first+1 && received < first+20; received++ {
-						message, err = c.Conn.Receive(context.Background()) // those behind the two are lost
+					for received++; err == nil && received > last && received < last+19; received++ {
+						message, err = c.Conn.Receive(context.Background()) // those behind them are lost
 					}
 					time.Sleep(stalls[received])
 					return message, err
 				}
 			}), online.ClientConfig{})
 			p.input = walk
-			g.run(3600 * ms)
+			g.run(2850*ms + stalled)
 			within(t, "snapshots in the second after the stalls", len(p.between(g.now-time.Second, g.now)), 58, 61)
 		})
 	}

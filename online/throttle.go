@@ -46,6 +46,7 @@ type throttle struct {
 	base  windowedMin // delay, including the offset between the clocks
 	noise delayNoise
 	cutAt time.Duration // packets sent earlier say nothing of the present rate
+	cutOn ackSample     // where reviewCut measures from, if its seq is not zero
 	load  float64       // bytes sent a second, smoothed
 
 	start ackSample     // of this round
@@ -70,6 +71,7 @@ func (t *throttle) observe(s ackSample, now time.Duration) {
 	t.base.add(delay, now)
 	t.noise.add(delay)
 	t.queue = min(t.queue, delay-t.base.value()-t.noise.size)
+	t.reviewCut(s)
 	if t.start.seq != 0 && t.start.at >= t.cutAt {
 		if s.arrived-t.start.arrived < round {
 			return
@@ -113,10 +115,32 @@ func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 	case change < deepQueue/4 && t.deepCut: // sending less made no difference: the route is longer
 		t.base = windowedMin{}
 	default:
-		carried := float64(s.bytes-t.deepStart.bytes) / lasted.Seconds()
-		t.rate, t.cutAt, t.deepCut = max(minRate, rateCut*min(t.rate, carried)), now, true
+		t.rate = max(minRate, rateCut*min(t.rate, carried(t.deepStart, s)))
+		t.cutAt, t.cutOn = now, s
+		t.deepCut = true
 	}
 	t.deepStart = ackSample{}
+}
+
+// reviewCut measures the link again, over the packets that were in flight at the last cut. While it
+// lasts, a run of stalls looks just like a narrow link. But a narrow link then works through those
+// packets as slowly as before, and after a stall they come, or are known to be lost, all at once.
+func (t *throttle) reviewCut(s ackSample) {
+	if t.cutOn.seq == 0 {
+		return
+	}
+	t.rate = max(t.rate, rateCut*carried(t.cutOn, s))
+	if s.at >= t.cutAt {
+		t.cutOn = ackSample{}
+	} else if s.arrived-t.start.arrived > overdue { // measure from the end of the last stall
+		t.cutOn = s
+	}
+}
+
+// carried is the rate, in bytes a second, at which the link got from one packet to a later one.
+// Over less than two rounds, jitter would make it seem higher than it is.
+func carried(from, to ackSample) float64 {
+	return float64(to.bytes-from.bytes) / max(to.arrived-from.arrived, 2*round).Seconds()
 }
 
 // pace is the most bytes to send in a second. It spreads a window over the round trip, with
