@@ -1,7 +1,3 @@
-// Package wire turns a game's states, events and inputs into bytes for package online.
-//
-// [Struct] makes a [Codec] for any plain struct, and its tags round floats for fewer bytes.
-// A game with types that Struct refuses writes its own.
 package wire
 
 // A Codec encodes values of one type. Its methods are called from many goroutines at once.
