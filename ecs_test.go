@@ -7,6 +7,7 @@ import (
 	"github.com/netlerp/netlerp/internal/testkit/gametest"
 	"github.com/netlerp/netlerp/internal/testkit/standin"
 	"github.com/netlerp/netlerp/internal/testkit/worldtest"
+	"github.com/netlerp/netlerp/netclient"
 )
 
 var ecs = gametest.ECS[*standin.World, standin.Entity, *standin.Entry, standin.Type]{
@@ -24,6 +25,7 @@ var ecs = gametest.ECS[*standin.World, standin.Entity, *standin.Entry, standin.T
 	Other:     standin.NewComponent[standin.Entity](),
 	Shot:      standin.NewComponent[gametest.Shot[standin.Entity]](),
 	Shield:    standin.NewComponent[gametest.Shield](),
+	ID:        standin.NewComponent[netclient.ID](),
 	Burning:   standin.NewComponent[standin.Tag](),
 }
 
@@ -33,3 +35,7 @@ func TestTheStandInHasTheRealWorldsTraps(t *testing.T) {
 	gametest.Quirks(t, ecs)
 	worldtest.Quirks(t, standin.ForBinding)
 }
+
+func TestTheFrontDoorCostsNoMoreThanGlue(t *testing.T) { gametest.Costs(t, ecs) }
+
+func BenchmarkFrontDoor(b *testing.B) { gametest.Bench(b, ecs) }

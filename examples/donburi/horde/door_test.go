@@ -9,6 +9,7 @@ import (
 
 	"github.com/netlerp/netlerp/components"
 	"github.com/netlerp/netlerp/internal/testkit/gametest"
+	"github.com/netlerp/netlerp/netclient"
 )
 
 var ecs = gametest.ECS[donburi.World, donburi.Entity, *donburi.Entry, donburi.IComponentType]{
@@ -26,9 +27,14 @@ var ecs = gametest.ECS[donburi.World, donburi.Entity, *donburi.Entry, donburi.IC
 	Other:     donburi.NewComponentType[donburi.Entity](),
 	Shot:      donburi.NewComponentType[gametest.Shot[donburi.Entity]](),
 	Shield:    donburi.NewComponentType[gametest.Shield](),
+	ID:        donburi.NewComponentType[netclient.ID](),
 	Burning:   donburi.NewTag(),
 }
 
 func TestTheFrontDoorOnDonburi(t *testing.T) { gametest.Run(t, ecs) }
 
 func TestDonburiHasTheStandInsOtherTraps(t *testing.T) { gametest.Quirks(t, ecs) }
+
+func TestTheFrontDoorCostsNoMoreThanGlue(t *testing.T) { gametest.Costs(t, ecs) }
+
+func BenchmarkFrontDoor(b *testing.B) { gametest.Bench(b, ecs) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/netlerp/netlerp/components"
 	"github.com/netlerp/netlerp/internal/testkit"
+	"github.com/netlerp/netlerp/netclient"
 )
 
 // World is the shape of an ECS world, with entities E, entries R and component types C.
@@ -58,6 +59,7 @@ type ECS[W World[W, E, R, C], E ~uint64, R Entry[E, C], C any] struct {
 	Other     Component[E, W, R] // a zombie's prey, or a car's driver
 	Shot      Component[Shot[E], W, R]
 	Shield    Component[Shield, W, R]
+	ID        Component[netclient.ID, W, R]   // for hand-written glue
 	Burning   interface{ Typ() reflect.Type } // a tag
 }
 
