@@ -62,15 +62,15 @@ func (a *attachment[S, C, R, CR]) place(s *Server, rider S) (S, bool) {
 		return rider, false
 	}
 	carrier, err := carriers.load(entity) // the snapshot reports it
-	return a.Place(rider, carrier), err == nil
+	return a.Place(rider, *carrier), err == nil
 }
 
 func (s *source[S, R]) seatRiders() {
 	for _, seat := range s.kind.seats {
 		s.each(func(_ handle[R], entity R) bool {
 			if rider, err := s.load(entity); err == nil {
-				if seated, riding := seat.place(s.server, rider); riding {
-					s.save(entity, seated)
+				if seated, riding := seat.place(s.server, *rider); riding {
+					s.save(entity, &seated)
 				}
 			}
 			return true

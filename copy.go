@@ -9,42 +9,38 @@ import (
 
 // A copyPlan copies the fields of one type that are sent. Those tagged wire:"-"
 // are each end's own, such as a sprite, and are left alone.
-type copyPlan struct {
-	spans   []span    // of numbers and bools
-	strings []uintptr // apart, for the garbage collector must see a pointer move
-}
+type copyPlan []copied
 
-type span struct{ from, to uintptr }
+type copied struct {
+	offset, size uintptr
+	isString     bool
+}
 
 // planCopy takes any type. If package wire refuses that type, the plan never runs.
-func planCopy(t reflect.Type) (p copyPlan) {
+func planCopy(t reflect.Type) (plan copyPlan) {
 	all, _ := fields.Of(t)
-	adjacent := false
 	for _, f := range all {
-		isString := f.Type.Kind() == reflect.String
-		switch {
-		case f.Unsent:
-		case isString:
-			p.strings = append(p.strings, f.Offset)
-		case adjacent:
-			p.spans[len(p.spans)-1].to = f.Offset + f.Type.Size()
-		default:
-			p.spans = append(p.spans, span{f.Offset, f.Offset + f.Type.Size()})
+		if !f.Unsent {
+			plan = append(plan, copied{f.Offset, f.Type.Size(), f.Type.Kind() == reflect.String})
 		}
-		adjacent = !f.Unsent && !isString
 	}
-	return p
+	return plan
 }
 
-func (p *copyPlan) copy(to, from unsafe.Pointer) {
-	for _, s := range p.spans {
-		copy(s.in(to), s.in(from))
+func (plan copyPlan) copy(to, from unsafe.Pointer) {
+	for _, f := range plan {
+		to, from := unsafe.Add(to, f.offset), unsafe.Add(from, f.offset)
+		switch {
+		case f.isString:
+			*(*string)(to) = *(*string)(from)
+		case f.size == 8:
+			*(*uint64)(to) = *(*uint64)(from)
+		case f.size == 4:
+			*(*uint32)(to) = *(*uint32)(from)
+		case f.size == 2:
+			*(*uint16)(to) = *(*uint16)(from)
+		default:
+			*(*uint8)(to) = *(*uint8)(from)
+		}
 	}
-	for _, offset := range p.strings {
-		*(*string)(unsafe.Add(to, offset)) = *(*string)(unsafe.Add(from, offset))
-	}
-}
-
-func (s span) in(value unsafe.Pointer) []byte {
-	return unsafe.Slice((*byte)(unsafe.Add(value, s.from)), s.to-s.from)
 }

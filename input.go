@@ -51,7 +51,7 @@ func NewInput[I, S any, R comparable](steers *Kind[S, R], step func(w World, me 
 	}
 	in.markStepped = func(p *Player) {
 		if r := steers.source(p.server).byID[p.entity]; r != nil {
-			r.stepped = p.server.ticks
+			r.steppedAt = p.server.ticks
 		}
 	}
 	in.serverStep = func(s *Server, p *Player, input I) {

@@ -103,7 +103,7 @@ func (p *replica[S, R]) enter(id netclient.ID, state *S) R {
 	if !alive {
 		entity = p.embody(r, nil)
 	}
-	p.save(entity, *state)
+	p.save(entity, state)
 	p.actors = append(p.actors, actor[S, R]{record: r, state: state, borrowed: !alive})
 	return entity
 }
@@ -168,8 +168,8 @@ func (p *replica[S, R]) loadOver(entity R, state *S) bool {
 		p.end.report(fmt.Errorf("netlerp: %w", err))
 		return false
 	}
-	p.kind.references.keepUnseen(p.end, &loaded, state)
-	*state = loaded
+	p.kind.references.keepUnseen(p.end, loaded, state)
+	*state = *loaded
 	return true
 }
 

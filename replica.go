@@ -68,7 +68,7 @@ func (p *replica[S, R]) show(r *record[S, R], state S) {
 	if !alive {
 		entity = p.embody(r, &r.shown.buffer)
 	}
-	p.save(entity, state)
+	p.save(entity, &state)
 	if !alive && p.dress != nil {
 		p.dress(entity)
 	}

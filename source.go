@@ -14,6 +14,8 @@ type source[S any, R comparable] struct {
 	server   *Server
 	history  *netserver.Compensator[S] // nil unless the kind is rewound
 	visible  func(*online.Peer, netclient.Entity[S]) bool
+	handles  []handle[R]
+	listed   []*record[S, R] // in the last snapshot
 	snapshot []netclient.Entity[S]
 	hits     []netserver.Hit[S]
 }
@@ -91,7 +93,7 @@ func (s *source[S, R]) moveAll() {
 	}
 	s.each(func(h handle[R], entity R) bool {
 		r := s.recordOf(h, true)
-		if r.stepped == s.server.ticks {
+		if r.steppedAt == s.server.ticks {
 			return true
 		}
 		s.server.begin(r.owner)
@@ -113,29 +115,40 @@ func (s *source[S, R]) adopt() {
 
 // update takes the kind's snapshot, for the clients and for the history.
 func (s *source[S, R]) update() online.Update {
-	tick := s.server.ticks
+	s.listRecords()
 	s.snapshot = s.snapshot[:0]
-	listed := 0
-	s.each(func(h handle[R], entity R) bool {
-		r := s.recordOf(h, true)
-		r.listed = tick
-		listed++
+	for _, r := range s.listed {
+		entity, _ := s.storage.get(r.handle)
 		if state, err := s.load(entity); err != nil {
 			s.end.report(fmt.Errorf("netlerp: %w", err))
 		} else {
-			s.snapshot = append(s.snapshot, netclient.Entity[S]{ID: r.id, Teleports: r.teleports, State: state})
-		}
-		return true
-	})
-	if listed < len(s.byID) {
-		for _, r := range s.byID {
-			if r.listed != tick {
-				s.forget(r)
-			}
+			s.snapshot = append(s.snapshot, netclient.Entity[S]{ID: r.id, Teleports: r.teleports, State: *state})
 		}
 	}
 	if s.history != nil {
 		s.end.check(s.history.Record(netclient.Snapshot[S]{Time: s.server.Time(), Entities: s.snapshot}))
 	}
 	return s.kind.stream.Update(s.snapshot, s.visible)
+}
+
+// listRecords finds the record of each entity, and forgets those of entities that are gone.
+func (s *source[S, R]) listRecords() {
+	s.handles = s.storage.appendAll(s.handles[:0])
+	s.listed = s.listed[:min(len(s.listed), len(s.handles))]
+	for i, h := range s.handles {
+		// Most entities are where they were last time, which saves a search.
+		if i == len(s.listed) {
+			s.listed = append(s.listed, s.recordOf(h, true))
+		} else if s.listed[i].handle != h {
+			s.listed[i] = s.recordOf(h, true)
+		}
+		s.listed[i].listedAt = s.server.ticks
+	}
+	if len(s.listed) < len(s.byID) {
+		for _, r := range s.byID {
+			if r.listedAt != s.server.ticks {
+				s.forget(r)
+			}
+		}
+	}
 }

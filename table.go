@@ -38,8 +38,8 @@ type record[S any, R comparable] struct {
 	// On a server:
 	owner     *Player // whose step made it
 	teleports uint8
-	stepped   int // the last tick in which a player's step was due for it
-	listed    int // the last tick whose snapshot had it
+	steppedAt int // the last tick in which a player's step was due for it
+	listedAt  int // the last tick whose snapshot had it
 
 	// On a client:
 	shown *shown[S] // nil if the entity is there for one step only
@@ -139,17 +139,17 @@ func (t *table[S, R]) each(visit func(handle[R], R) bool) {
 	}
 }
 
-// load returns an entity's state, with IDs for its references.
-func (t *table[S, R]) load(entity R) (S, error) {
+// load returns an entity's state, with IDs for its references. It is good until the next load or save.
+func (t *table[S, R]) load(entity R) (*S, error) {
 	t.scratch = *new(S)
 	err := t.storage.read(entity, &t.scratch)
 	t.kind.references.toIDs(t.end, &t.scratch)
-	return t.scratch, err
+	return &t.scratch, err
 }
 
 // save is the reverse of load.
-func (t *table[S, R]) save(entity R, state S) {
-	t.scratch = state
+func (t *table[S, R]) save(entity R, state *S) {
+	t.scratch = *state
 	t.kind.references.toEntities(t.end, &t.scratch)
 	t.storage.write(entity, &t.scratch)
 }

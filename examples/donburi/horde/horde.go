@@ -89,9 +89,13 @@ func (h *horde) chase(zombie *donburi.Entry, players, zombies []*donburi.Entry) 
 	pos, velocity := Position.Get(zombie), Velocity.Get(zombie)
 	way := Position.Get(prey).Sub(*pos)
 	Facing.SetValue(zombie, way.Angle())
-	if way.Len() < 2*Body+2 {
+	reach, inCar := 2*Body+2.0, Seat.Get(prey).Car != donburi.Null
+	if inCar {
+		reach += CarBody
+	}
+	if way.Len() < reach {
 		zombie.AddComponent(Biting)
-		if Seat.Get(prey).Car == donburi.Null && h.random.IntN(biteTicks) == 0 {
+		if !inCar && h.random.IntN(biteTicks) == 0 {
 			Health.Get(prey).HP -= 2
 		}
 		return
