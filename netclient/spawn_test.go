@@ -244,9 +244,9 @@ func TestAReplayOfAcknowledgedTicksSpawnsNothing(t *testing.T) {
 	g := newGallery(t, standsIn)
 	g.world = []netclient.Entity[puck]{{ID: 3, State: puck{Key: -1}}}
 	g.group.Predict(3, true)
-	g.publish = func(me rig.Snapshot, pucks netclient.Snapshot[puck]) { // each replay of the pucks goes 600 ms further back
+	g.publish = func(me rig.Snapshot, pucks netclient.Snapshot[puck]) { // each replay of the pucks goes 750 ms further back
 		g.after(50*ms, func() { testkit.Must(t, g.Stream.Push(me)) })
-		g.after(650*ms, func() { testkit.Must(t, g.pucks.Push(pucks)) })
+		g.after(800*ms, func() { testkit.Must(t, g.pucks.Push(pucks)) })
 	}
 	g.refuse = true
 	g.run(2 * time.Second)

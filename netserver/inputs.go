@@ -49,8 +49,8 @@ type InputConfig struct {
 
 // InputQueue orders one client's inputs. Each applies once, whatever was lost,
 // repeated or reordered, at an even pace, and no faster than time allows. A client
-// that stays further ahead than [InputConfig.Backlog] can pay for, and than the
-// cushion, for two seconds, loses the excess.
+// whose queue stays longer than the cushion for two seconds loses the inputs that
+// [InputConfig.Backlog] will not pay for.
 type InputQueue[I any] struct {
 	config  InputConfig
 	clock   tickClock
