@@ -82,5 +82,12 @@ func (b *InterpolationBuffer[S]) All() iter.Seq[Sample[S]] {
 	}
 }
 
+// Peek returns the i-th oldest sample, with its state in place, which saves
+// copying a large one. i must be less than [InterpolationBuffer.Len].
+func (b *InterpolationBuffer[S]) Peek(i int) (t time.Duration, teleports uint8, state *S) {
+	k := b.slot(i)
+	return b.times[k], b.teleports[k], &b.states[k]
+}
+
 // Clear empties the buffer.
 func (b *InterpolationBuffer[S]) Clear() { *b = InterpolationBuffer[S]{} }

@@ -46,13 +46,14 @@ func (r *Rewind[S]) redraw(p *replay[S], i int) S {
 func (r *Rewind[S]) gatherLife(p *replay[S], i int) {
 	c, d, e := r.compensator, &r.compensator.redrawing, &r.current.entities[i]
 	gather := func(j int) bool {
-		f := sentFrame[S]{frame: c.frames[p.frames[j]], log: r.current.log}
-		f.listedAt = f.time
+		f, sent := &c.frames[p.frames[j]], r.current.log
 		found, hint := f.find(e.ID, d.hints[j])
-		if d.hints[j] = hint; found == nil || found.Life != e.Life || !f.shows(e.ID) {
+		if d.hints[j] = hint; found == nil || found.Life != e.Life || sent != nil && !sent.has(f.time, e.ID) {
 			return false
 		}
-		d.samples[j] = f.sample(found)
+		sample := &d.samples[j]
+		sample.Time, sample.Teleports = f.time, found.Teleports
+		sample.State = sent.decoded(f.time, e.ID, found.State)
 		return true
 	}
 	for d.first = p.anchor; d.first > p.oldest && gather(d.first-1); {

@@ -55,9 +55,7 @@ func (s run) guess(guess *shape, model Model, fit *parabola) {
 	case len(s) >= 4:
 		guess.velocity, guess.square = s.follow(e.brake)
 	}
-	// A bounce looks like a vast acceleration. The speed that one adds in the end is square ÷ wear.
-	most := s.topSpeedSquared() * (speedRatio * speedRatio)
-	guess.velocity, guess.square = guess.velocity.within(most), guess.square.within(most*e.wear*e.wear)
+	s.limit(guess, last)
 	// What has stopped along an axis stays so. A parabola would have it bounce.
 	if last.X == 0 {
 		guess.velocity.X, guess.square.X = 0, 0
@@ -67,13 +65,18 @@ func (s run) guess(guess *shape, model Model, fit *parabola) {
 	}
 }
 
-func (s run) topSpeedSquared() (top float64) {
-	for i := range len(s) - 1 {
-		if squared := s[i].velocity.dot(s[i].velocity); squared > top {
-			top = squared
-		}
+// limit keeps a guess to the speeds of its run, for a bounce looks like a vast
+// acceleration. The speed that a guess gains in the end is its square ÷ its wear.
+func (s run) limit(guess *shape, last Vec) {
+	const ratio = speedRatio * speedRatio // all speeds here are squared
+	top, wear := last.dot(last), guess.wear*guess.wear
+	if guess.velocity.dot(guess.velocity) <= ratio*top && guess.square.dot(guess.square) <= ratio*top*wear {
+		return
 	}
-	return top
+	for i := range len(s) - 2 {
+		top = max(top, s[i].velocity.dot(s[i].velocity))
+	}
+	guess.velocity, guess.square = guess.velocity.within(ratio*top), guess.square.within(ratio*top*wear)
 }
 
 // follow continues the last step, with the acceleration that the last two

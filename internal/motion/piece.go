@@ -28,7 +28,7 @@ func (s *shape) at(d float64) Vec {
 	if s.drag > 0 {
 		slowed /= 1 + times(d, s.drag)
 	}
-	return s.velocity.add(s.square.scale(slowed / (1 + times(d, s.wear)))).scale(slowed)
+	return s.velocity.scale(slowed).add(s.square.scale(slowed * slowed / (1 + times(d, s.wear))))
 }
 
 // piece is how an entity moves on from one sample of its ring: on a curve to
@@ -42,9 +42,9 @@ type piece[S any] struct {
 	lone       bool // the run has no other sample, and so no velocity
 	stepped    bool // the game's step moves it, and shape is added to that
 	start      Vec  // the sample's position
-	step, pace Vec  // the last step of the run, and its velocity
 	shape      shape
-	from       S // the sample's state
+	from       S   // the sample's state
+	step, pace Vec // the last step of the run, and its velocity
 	walk       walk[S]
 }
 
@@ -76,10 +76,10 @@ func (s *Sampler[S]) fit(p *piece[S], ring *components.InterpolationBuffer[S], t
 	switch {
 	case p.ends == forever:
 		if p.guessed = m.Guess; m.Guess && !(stepped && s.guessByStep(p)) {
-			points.guess(&p.shape, m.Model, &s.parabola)
+			points.guess(&p.shape, m.Model, &s.parabolas[m.Model%Stepped])
 		}
 	case start+len(points) == i+1: // the next sample is beyond a teleport
-	case !(stepped && p.ends-p.origin <= longestStepped && s.curveByStep(p, &r.states[i+1])):
+	case !(stepped && p.ends-p.origin <= longestStepped && s.curveByStep(p, r.state(i+1))):
 		points.curve(&p.shape, i-start)
 	}
 }
@@ -96,7 +96,7 @@ func (p *piece[S]) hold(r *reading[S], i int) {
 	p.start = r.start
 	p.step, p.pace = Vec{}, Vec{}
 	p.shape = shape{}
-	p.from = r.states[i]
+	p.from = *r.state(i)
 }
 
 // holds reports whether a piece is still the one for a moment.
@@ -115,9 +115,12 @@ func (p *piece[S]) measure(points run) {
 // place returns where a piece is at time t.
 func (s *Sampler[S]) place(p *piece[S], t time.Duration) Vec {
 	by := p.shape.at(seconds(t - p.origin))
-	if !p.stepped {
+	switch {
+	case p.stepped:
+		by = by.add(s.walkTo(p, t))
+		return s.slide(&p.walk.state, s.Position.Get(&p.walk.state), by)
+	case s.Physics.Slide != nil:
 		return s.slide(&p.from, p.start, by)
 	}
-	by = by.add(s.walkTo(p, t))
-	return s.slide(&p.walk.state, s.Position.Get(&p.walk.state), by)
+	return p.start.add(by)
 }

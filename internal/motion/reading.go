@@ -12,20 +12,18 @@ type reading[S any] struct {
 	start     Vec // the place of the sample that the last run was found around
 	points    [components.Capacity]point
 	teleports [components.Capacity]uint8
-	states    [components.Capacity]S
+	ring      *components.InterpolationBuffer[S]
 }
 
 // read lays out a ring, and returns the index of its last sample at or before t, or -1.
 func (s *Sampler[S]) read(ring *components.InterpolationBuffer[S], t time.Duration) (current int) {
 	r := &s.reading
-	r.count = ring.Len()
-	n, retimed := 0, false
-	for sample := range ring.All() {
-		retimed = retimed || r.points[n].time != sample.Time
-		r.points[n].time = sample.Time
-		r.teleports[n] = sample.Teleports
-		r.states[n] = sample.State
-		n++
+	r.ring, r.count = ring, ring.Len()
+	retimed := false
+	for i := range r.count {
+		at, teleports, _ := ring.Peek(i)
+		retimed = retimed || r.points[i].time != at
+		r.points[i].time, r.teleports[i] = at, teleports
 	}
 	if retimed { // seldom, for the entities of a stream share their times
 		r.measureGaps()
@@ -35,6 +33,16 @@ func (s *Sampler[S]) read(ring *components.InterpolationBuffer[S], t time.Durati
 		current--
 	}
 	return current
+}
+
+func (r *reading[S]) state(i int) *S {
+	_, _, state := r.ring.Peek(i)
+	return state
+}
+
+// joins reports whether sample k can be in the run of sample i.
+func (r *reading[S]) joins(k, i int) bool {
+	return r.teleports[k] == r.teleports[i] && r.points[k].place.usable()
 }
 
 func (r *reading[S]) measureGaps() {
@@ -61,27 +69,25 @@ func (r *reading[S]) arrival(i int) time.Duration {
 // samples first to last, and the index of the sample with which it starts.
 func (s *Sampler[S]) runAround(i, first, last int) (points run, start int) {
 	r := &s.reading
-	joins := func(k int) bool {
-		r.points[k].place = s.Position.Get(&r.states[k])
-		return r.teleports[k] == r.teleports[i] && r.points[k].place.usable()
+	for k := first; k <= last; k++ {
+		r.points[k].place = s.Position.Get(r.state(k))
 	}
-	usable := joins(i)
-	if r.start = r.points[i].place; !usable {
+	if r.start = r.points[i].place; !r.start.usable() {
 		return r.points[i : i+1], i
 	}
 	start = i
-	for start > first && joins(start-1) {
+	for start > first && r.joins(start-1, i) {
 		start--
 	}
 	end := i + 1
-	for end <= last && joins(end) {
+	for end <= last && r.joins(end, i) {
 		end++
 	}
 	points = r.points[start:end]
 	if points.measure() {
 		return points, start
 	}
-	s.unwrap(points, r.states[start:end])
+	s.unwrap(points, start)
 	for k := i - start - 1; k >= 0; k-- {
 		if points[:min(i-start+2, len(points))].wild(k) {
 			return points[k+1:], start + k + 1
@@ -90,13 +96,13 @@ func (s *Sampler[S]) runAround(i, first, last int) (points run, start int) {
 	return points, start
 }
 
-// unwrap takes the seams out of a run on a map that wraps.
-func (s *Sampler[S]) unwrap(points run, states []S) {
+// unwrap takes the seams out of a run on a map that wraps. start is its index in the reading.
+func (s *Sampler[S]) unwrap(points run, start int) {
 	var seams Vec
 	for k := 1; k < len(points); k++ {
 		way := points[k-1].step
 		if way != (Vec{}) {
-			way = s.way(&states[k-1], &states[k])
+			way = s.way(s.reading.state(start+k-1), s.reading.state(start+k))
 		}
 		seams = seams.add(way.sub(points[k-1].step))
 		points[k].place = points[k].place.add(seams)

@@ -15,7 +15,7 @@ type Sampler[S any] struct {
 	// States that the game's position function is given would escape from the stack.
 	body, scratch S
 	ends          [2]S
-	parabola      parabola
+	parabolas     [Stepped]parabola // by estimator
 	reading       reading[S]
 }
 
@@ -121,7 +121,7 @@ func (s *Sampler[S]) Try(e *Memory[S], ring *components.InterpolationBuffer[S], 
 		switch {
 		case model < Stepped:
 			p.shape = shape{}
-			points[max(0, model.oldest(i)-start):].guess(&p.shape, model, &s.parabola)
+			points[max(0, model.oldest(i)-start):].guess(&p.shape, model, &s.parabolas[model])
 		case s.Physics.Step != nil && s.guessByStep(p):
 			p.shape = shape{}
 		}
