@@ -112,6 +112,21 @@ func TestMotionKeepsTimeWithAnyDisplay(t *testing.T) {
 	}
 }
 
+func TestUncappedFramesAreNotPutOnAGrid(t *testing.T) {
+	for _, mean := range []time.Duration{400 * time.Microsecond, ms, 2 * ms} {
+		r, random := rig.New(t, 100*ms, netclient.Config{}), rand.New(rand.NewPCG(1, 2))
+		r.Serve(10*time.Second, rig.Walker)
+		var steps clockSteps
+		for r.Clock.Elapsed < 10*time.Second {
+			frame := mean/2 + time.Duration(random.Int64N(int64(mean)))
+			if r.Frame(r.Clock.Elapsed + frame); r.Clock.Elapsed > 3*time.Second {
+				steps.add(r.X(1), rig.Walk(frame))
+			}
+		}
+		testkit.Near(t, fmt.Sprint("percent uneven of frames of about ", mean), steps.percent(), 0, 0.5)
+	}
+}
+
 func TestSlowFramesDoNotLowerTheTarget(t *testing.T) {
 	for _, period := range []time.Duration{50 * ms, 199 * ms, 500 * ms} {
 		g := newClockGame(t, netclient.Config{})

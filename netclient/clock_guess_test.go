@@ -91,3 +91,20 @@ func TestAStallThatWasTakenForARestLeavesNoTrace(t *testing.T) {
 	s := g.Client.Stats()
 	testkit.Equal(t, "refused, dropped and lost", s.Refused+s.Dropped+s.Lost, 0)
 }
+
+func TestAGuessedPictureKeepsMovingAsSlowMotionBegins(t *testing.T) {
+	for _, pace := range []float64{0.5, 0.25, 0.1} {
+		for _, byRealClock := range []bool{false, true} {
+			g := newGuessingGame(t, netclient.Config{})
+			g.servePaces(clockJitter(rig.Latency, ms), byRealClock, 1, pace)
+			g.play(clockSpell)
+			var still time.Duration
+			for _, f := range g.play(2*clockSpell - time.Second) {
+				if still += g.period; f.speed > 0 {
+					still = 0
+				}
+				clockAtMost(t, fmt.Sprint("standing still at ", pace, ", by the real clock ", byRealClock), still, 500*ms)
+			}
+		}
+	}
+}

@@ -185,3 +185,29 @@ func TestAChangeOfLatencyIsNotAChangeOfPace(t *testing.T) {
 		}
 	}
 }
+
+func TestAGapAtTheEndOfSlowMotionIsNotTakenForWildStamps(t *testing.T) {
+	for _, pace := range []float64{0.2, 0.05} {
+		g, stamp := newClockGame(t, netclient.Config{}), time.Duration(0)
+		for now := range rig.Every(rig.Interval, 0, 14*time.Second) {
+			if stamp += rig.Interval; now > 4*time.Second && now < 8*time.Second {
+				stamp -= time.Duration((1 - pace) * float64(rig.Interval))
+			}
+			if now < 8*time.Second || now > 8600*ms {
+				g.deliver(now+rig.Latency, stamp)
+			}
+		}
+		g.play(14 * time.Second)
+		clockAtMost(t, fmt.Sprint("how far behind the view is after a pace of ", pace), stamp-g.Stream.View().Time, 200*ms)
+	}
+}
+
+func TestTheDelayFallsAtOnceWhenASlowServerQuickens(t *testing.T) {
+	for _, lobby := range []time.Duration{250 * ms, time.Second} {
+		g := newClockGame(t, netclient.Config{})
+		g.serve(clockSteady, lobby, 0, 10*time.Second, 0)
+		g.serve(clockSteady, rig.Interval, 10*time.Second+rig.Interval, 12*time.Second, 0)
+		g.play(10500 * ms)
+		clockAtMost(t, fmt.Sprint("the delay after snapshots ", lobby, " apart"), g.Client.Stats().Delay, 2*rig.Interval)
+	}
+}

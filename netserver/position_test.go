@@ -132,6 +132,7 @@ func crowdRewind(tb testing.TB) func() {
 	})
 	hits := make([]hit, 0, 100)
 	return func() {
+		claim.Time ^= 1 // or the bodies drawn for the last claim would serve again
 		if r := c.Rewind(claim, nil); len(r.Near(hits, netserver.Circle{Radius: 300})) != 100 || r.Verdict != netserver.Exact {
 			tb.Fatal("the rewind is not the whole picture")
 		}
@@ -146,5 +147,32 @@ func BenchmarkRewindOf100Guesses(b *testing.B) {
 	op := crowdRewind(b)
 	for b.Loop() {
 		op()
+	}
+}
+
+// BenchmarkShotgun is 16 short rays among 150 bodies, rewound to the guesses that a client drew, or to a bare time.
+func BenchmarkShotgun(b *testing.B) {
+	world := func(at time.Duration) (all []rig.Entity) {
+		for id := range netclient.ID(150) {
+			sin, cos := math.Sincos(2*at.Seconds() + float64(id))
+			all = append(all, circle(id, 40*float64(id%15)+30*cos, 40*float64(id/15)+30*sin, 8))
+		}
+		return all
+	}
+	c := newCompensator(b, netserver.CompensatorConfig{})
+	netserver.SetPosition(c, rig.Position)
+	guessed := guessedClaim(b, c, world)
+	hits := make([]hit, 0, 150)
+	for name, claim := range map[string]netclient.View{"guessed": guessed, "bare": {Time: guessed.Time}} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				claim.Time ^= 1 // each shot is another claim
+				r := c.Rewind(claim, nil)
+				for pellet := range 16 {
+					r.AlongRay(hits, netserver.Ray{X: 300, Y: 200, DX: 8, DY: float64(pellet - 8), Range: 60})
+				}
+			}
+		})
 	}
 }
