@@ -68,6 +68,7 @@ lint: $(LINT) $(APIDIFF)
 	GOOS=js GOARCH=wasm $(LINT) run ./...
 	cd e2e && $(LINT) run ./...
 	@scripts/imports.sh $(CORE)
+	@scripts/unfused.sh
 	@scripts/apidiff.sh $(APIDIFF)
 	@echo "Of examples/donburi, only the formatting was checked."
 
