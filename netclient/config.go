@@ -20,14 +20,16 @@ const (
 // longest bounds every duration in a Config.
 const longest = time.Minute
 
-// Config sets up a [Client]. The zero value suits most games.
+// Config sets up a [Client]. The zero value suits most games. A positive
+// duration must be from 10 µs to a minute. Delays are in server time, so in slow
+// motion a delay of 100 ms holds as many snapshots as ever.
 type Config struct {
 	// Price is how much lag the game would pay to avoid 1% of hitch, that is,
 	// of time spent frozen or skipped. With [SetPosition], it is also the price
 	// of 1% of wrong movement. The default is [Balanced].
 	Price time.Duration
 	// MinDelay and MaxDelay bound the delay that any policy may ask for. The
-	// defaults are 0, and 1 s more than MinDelay.
+	// defaults are 0, and 1 s more than MinDelay. Make them equal for a constant delay.
 	MinDelay, MaxDelay time.Duration
 	// Policy replaces the adaptive delay, which is the default.
 	Policy delay.Policy
@@ -49,8 +51,10 @@ type Config struct {
 
 	// MaxEntities is the most entities in one stream; the default is 16,384.
 	MaxEntities int
-	// MaxQueued is the most snapshots that one stream keeps. Past it they are
-	// thinned out. The default is 256, and the least is 16.
+	// MaxQueued is the most snapshots that one stream keeps. Past it, stale
+	// ones go first, and then those closest together. A stream also holds as many
+	// whose times are too far off to believe yet, and keeps the first and the
+	// latest of those. The default is 256, and the least is 16.
 	MaxQueued int
 
 	// Now is the local clock; the default is [time.Now].

@@ -17,15 +17,18 @@ type picture[S any] struct {
 // The position is then drawn on curves through the snapshots, and guessed past
 // the newest. Each snapshot grades those guesses, and the client draws as near
 // the present as they allow, by [Config.Price] and within [Config.MaxGuess].
-// The blend function still draws the other fields. A server that rewinds the
-// stream needs netserver.SetPosition.
+// The other fields are never guessed: the blend function draws them at the
+// ordinary delay. A server that rewinds the stream needs netserver.SetPosition.
+//
+// A guess can pass through a floor or a wall. A game that has those must give
+// [Physics.Slide], or forbid guessing with a negative MaxGuess.
 //
 // position must only return the addresses of two fields that s itself holds,
 // not ones behind a pointer. Nil takes the position away. Call SetPosition on
 // the game's goroutine.
 //
 // A client has one playhead, so it guesses only while each of its streams that
-// blends has a position.
+// blends has a position. [Stats.NoPosition] counts those that lack one.
 func SetPosition[S any, F ~float32 | ~float64](s *Stream[S], position func(s *S) (x, y *F)) {
 	s.client.lock()
 	defer s.client.mu.Unlock()

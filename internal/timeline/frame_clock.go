@@ -12,7 +12,8 @@ const (
 // which frames are shown. A display refreshes evenly, but the call comes after
 // zero or more Updates. While an even grid predicts the calls better than the
 // last call does, the clock steps by whole periods. Otherwise frames really
-// are irregular, as with variable refresh, and it keeps real time.
+// are irregular, as with variable refresh, and it keeps real time. A new
+// display takes a second or two to learn.
 type frameClock struct {
 	now     time.Duration // of this frame
 	step    time.Duration // how long the frame before was shown

@@ -18,7 +18,8 @@ const (
 // phase finds delay that no frame would use. A snapshot is needed only when a
 // frame is drawn. If frames keep nearly in step with the stamps, as 59.94 Hz
 // does with 30, a frame can only need ages that lie a period apart, and the
-// goal can drop to the one below it.
+// goal can drop to the one below it. As the frames slide past the stamps, the
+// delay then traces a slow sawtooth, one frame high.
 type phase struct {
 	saving  time.Duration // near zero if frames are irregular or out of step
 	samples [128]arrival  // a ring of stamps, each with the first frame that had it

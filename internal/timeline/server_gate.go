@@ -35,6 +35,10 @@ const (
 
 // gate tells wild stamps from a server clock that has really moved. Odd stamps
 // are believed once several agree and the normal ones have stopped.
+//
+// Stamps that go back by less than lingering, and not to where they began, may
+// be late packets, so they must keep coming for a second. While packets of a
+// previous clock may linger, its stamps need a second of silence to be believed.
 type gate struct {
 	trusted bool // every stamp is sound, and of one clock
 
