@@ -11,30 +11,33 @@ import (
 	"github.com/netlerp/netlerp/examples/platformer/internal/game"
 )
 
-// Draw reads the stores alike, whether their entities are delayed, predicted or on the way between.
+// Draw treats all entities alike, whether they are delayed, predicted or on the way between.
 func (w *window) Draw(screen *ebiten.Image) {
 	c := w.client
-	c.Sys.Render()
+	c.Render()
 
 	w.drawLevel(screen)
-	for _, lift := range c.Lifts.All() {
-		tile(screen, w.art.girder, lift.X, game.LiftY, game.LiftWidth)
+	for lift := range game.Lifts.All(c) {
+		tile(screen, w.art.girder, lift.X, lift.Y, game.LiftWidth)
 	}
-	for _, ball := range c.Balls.All() {
+	for ball := range game.Balls.All(c) {
 		centre(screen, w.art.ball, ball.X, ball.Y, 1, math.Pi/2*math.Floor(ball.X/8))
 	}
-	for _, rival := range c.Rivals.All() {
-		w.drawPlayer(screen, w.art.rival, rival)
+	me, playing := game.Players.Me(c)
+	for p := range game.Players.All(c) {
+		if p != me {
+			w.drawPlayer(screen, w.art.rival, *p)
+		}
 	}
-	if me, ok := c.Me.Drawn(); ok {
-		w.drawPlayer(screen, w.art.me, me)
+	if playing {
+		w.drawPlayer(screen, w.art.me, *me)
 	}
-	for _, star := range c.Stars.All() {
+	for star := range game.Stars.All(c) {
 		centre(screen, w.art.star, star.X, star.Y, 1, 0)
 	}
 	for _, p := range w.puffs {
 		for _, corner := range [...]image.Point{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}} {
-			screen.Set(int(p.x)+corner.X*p.age/2, int(p.y)+corner.Y*p.age/2, palette['y'])
+			screen.Set(int(p.X)+corner.X*p.age/2, int(p.Y)+corner.Y*p.age/2, palette[puffColors[p.Cause]])
 		}
 	}
 	if !w.hud.Visible {
@@ -89,17 +92,16 @@ func tile(screen, sprite *ebiten.Image, x, y, width float64) {
 	}
 }
 
-// puff marks where a star was withdrawn.
 type puff struct {
-	x, y float64
-	age  int
+	game.Puff
+	age int // in ticks
 }
 
+var puffColors = map[game.Cause]rune{game.Jumped: 'w', game.Struck: 'r', game.Fizzled: 'y'}
+
+func (w *window) addPuff(p game.Puff) { w.puffs = append(w.puffs, puff{Puff: p}) }
+
 func (w *window) updatePuffs() {
-	for _, star := range w.client.Fizzled {
-		w.puffs = append(w.puffs, puff{x: star.X, y: star.Y})
-	}
-	w.client.Fizzled = w.client.Fizzled[:0]
 	for i := range w.puffs {
 		w.puffs[i].age++
 	}

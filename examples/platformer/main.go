@@ -1,75 +1,43 @@
 // Platformer is a small game that predicts what the player touches: a lift, a
-// ball and thrown stars. It plays against a bot, on a server in the same process,
-// over a simulated link. Package game has everything but the window.
+// ball and thrown stars. With no flags it plays against a bot, on a server in the
+// same process, over the simulated link "mobile". Friends can join by -host and
+// -join. Package game has everything but the window.
 package main
 
 import (
-	"context"
-	"flag"
 	"log"
-	"strings"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/netlerp/netlerp"
 	"github.com/netlerp/netlerp/examples/platformer/internal/game"
-	"github.com/netlerp/netlerp/netclient/netsim"
 	"github.com/netlerp/netlerp/systems/hud"
-	"github.com/netlerp/netlerp/transport"
 )
 
 func main() {
-	link := flag.String("link", "mobile", "a trace file, or one of "+strings.Join(netsim.Presets(), ", "))
-	flag.Parse()
-	if err := play(*link); err != nil {
+	options := netlerp.Flags()
+	options.MaxRewind = game.MaxRewind
+	if options.Link == "" && options.Host == "" && options.Join == "" {
+		options.Link = "mobile"
+	}
+	if err := game.Game.Run(game.Rules, options, play); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func play(link string) error {
-	profile, err := netsim.Load(link)
-	if err != nil {
-		return err
-	}
-	simulator, err := transport.NewSimulator(profile, 1)
-	if err != nil {
-		return err
-	}
-	network := transport.NewMemory()
-	server, err := game.NewServer(network)
-	if err != nil {
-		return err
-	}
-	server.AddBot()
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	go serve(ctx, server)
-
-	client, err := game.Connect(simulator.WrapDialer(network.Dial))
-	if err != nil {
-		return err
-	}
-	defer client.Close()
+func play(c *netlerp.Client) error {
+	w := &window{client: c, hud: hud.New(c.Systems, ebiten.KeyF3), art: newArt()}
+	game.Puffs.On(c, w.addPuff)
+	game.Stars.OnRefuse(c, func(star game.Star) { w.addPuff(game.Puff{X: star.X, Y: star.Y, Cause: game.Fizzled}) })
 
 	ebiten.SetWindowTitle("netlerp platformer")
 	ebiten.SetWindowSize(3*game.Width, 3*game.Height)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	return ebiten.RunGame(&window{client: client, hud: hud.New(client.Sys, ebiten.KeyF3), art: newArt()})
-}
-
-// serve ticks by the real clock, and makes up for any tick that it is late with.
-func serve(ctx context.Context, server *game.Server) {
-	defer server.Close()
-	for next := time.Now(); ctx.Err() == nil; next = next.Add(time.Second / game.TickRate) {
-		time.Sleep(time.Until(next))
-		if err := server.Tick(); err != nil {
-			log.Print(err)
-		}
-	}
+	return ebiten.RunGame(w)
 }
 
 type window struct {
-	client *game.Client
+	client *netlerp.Client
 	hud    *hud.HUD
 	art    art
 	puffs  []puff
@@ -84,14 +52,10 @@ func (w *window) Update() error {
 	if held(ebiten.KeyRight) {
 		in.Move++
 	}
-	err := w.client.Update(in)
-	if problem := w.client.Me.Err(); problem != nil {
-		log.Print(problem)
-	}
 	w.updatePuffs()
-	w.hud.RoundTrip = w.client.Status().RoundTrip
+	w.hud.RoundTrip = w.client.Online.Status().RoundTrip
 	w.hud.Update()
-	return err
+	return game.Update(w.client, in)
 }
 
 func (*window) Layout(int, int) (width, height int) { return game.Width, game.Height }

@@ -6,8 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/netlerp/netlerp"
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/systems"
 )
 
 const replayTicks = 12
@@ -36,7 +38,7 @@ func newCrowd() (w crowd) {
 
 var running = Controls{Move: 1}
 
-// step is Client.step, on plain arrays.
+// step is stepByHand, on plain arrays.
 func (w *crowd) step(now time.Duration) {
 	w.lift = w.lift.At(now)
 	for i := range w.stars {
@@ -55,63 +57,101 @@ func (w *crowd) step(now time.Duration) {
 
 // replayer is a client that predicts a crowd, with a server that is always replayTicks behind it.
 type replayer struct {
-	*Client
 	t     testkit.T
 	clock testkit.Clock
 	ticks int
+	id    netclient.ID // the player's
+	sys   *systems.Systems
+	me    *netclient.Predictor[Player, Controls]
 
-	players []netclient.Entity[Player]
-	lifts   []netclient.Entity[Lift]
-	balls   []netclient.Entity[Ball]
-	stars   []netclient.Entity[Star]
+	firstInput uint32
+
+	players part[Player]
+	lifts   part[Lift]
+	balls   part[Ball]
+	stars   part[Star]
 }
 
-func listed[S any](states ...S) (entities []netclient.Entity[S]) {
+// part is a replayer's entities of one kind.
+type part[S any] struct {
+	stream   *netclient.Stream[S]
+	group    *netclient.Group[S]
+	entities []netclient.Entity[S]
+}
+
+func (p *part[S]) predict(first netclient.ID, states ...S) {
 	for i, state := range states {
-		entities = append(entities, netclient.Entity[S]{ID: netclient.ID(i), State: state})
-	}
-	return entities
-}
-
-func predictAll[S any](g *netclient.Group[S], entities []netclient.Entity[S]) {
-	for _, e := range entities {
-		g.Predict(e.ID, true)
+		id := first + netclient.ID(i)
+		p.entities = append(p.entities, netclient.Entity[S]{ID: id, State: state})
+		p.group.Predict(id, true)
 	}
 }
 
-func newReplayer(t testkit.T) *replayer {
+func (p *part[S]) push(t testkit.T, now time.Duration) {
+	testkit.Must(t, p.stream.Push(netclient.Snapshot[S]{Time: now, Entities: p.entities}))
+}
+
+func (p *part[S]) count() int { return len(maps.Collect(p.group.All())) }
+
+func partOf[S any](kind *netlerp.Kind[S, *S], c *netlerp.Client) part[S] {
+	return part[S]{stream: kind.Stream(c), group: kind.Group(c)}
+}
+
+// wholeGame returns a replayer that is the game's own client. It plays until
+// its server has given it a player, and from then on hears only the replayer.
+func wholeGame(tb testing.TB) (*replayer, *netlerp.Client) {
+	tb.Helper()
+	r := new(replayer)
+	c, err := Game.Play(Rules, netlerp.Options{Timeline: netclient.Config{Now: r.clock.Now}})
+	testkit.Must(tb, err)
+	for playing := false; !playing; _, playing = Keys.Predictor(c).State() {
+		time.Sleep(Game.Tick())
+		testkit.Must(tb, c.Update())
+	}
+	for p := range c.Server.Players() {
+		me, _ := Players.Of(p)
+		r.id = Players.ID(c.Server, me)
+	}
+	testkit.Must(tb, c.Close())
+	c.Systems.Client().Reset()
+
+	r.sys, r.me = c.Systems, Keys.Predictor(c)
+	r.players, r.lifts = partOf(Players, c), partOf(Lifts, c)
+	r.balls, r.stars = partOf(Balls, c), partOf(Stars, c)
+	return r.start(tb), c
+}
+
+func (r *replayer) start(t testkit.T) *replayer {
 	w := newCrowd()
-	r := &replayer{t: t, players: listed(w.players[:]...), lifts: listed(w.lift), balls: listed(w.balls[:]...), stars: listed(w.stars[:]...)}
-	timeline, err := netclient.New(netclient.Config{Now: r.clock.Now})
-	testkit.Must(t, err)
-	r.Client, err = newClient(timeline)
-	testkit.Must(t, err)
-	r.Me.Control(0)
-	predictAll(r.rivals, r.players)
-	predictAll(r.Client.lifts, r.lifts)
-	predictAll(r.Client.balls, r.balls)
-	predictAll(r.Client.stars, r.stars)
+	r.t = t
+	r.me.Control(r.id)
+	r.players.predict(r.id, w.players[:]...)
+	r.lifts.predict(100, w.lift)
+	r.balls.predict(200, w.balls[:]...)
+	r.stars.predict(300, w.stars[:]...)
 	for range 10 * TickRate {
-		r.arrive()
-		r.Sys.Render()
+		r.arrive(running)
+		r.sys.Render()
 	}
-	testkit.Equal(t, "inputs to replay", len(r.Me.Pending()), replayTicks)
-	testkit.Equal(t, "entities", 1+count(r.rivals)+count(r.Client.lifts)+count(r.Client.balls)+count(r.Client.stars), 16)
+	testkit.Equal(t, "inputs to replay", len(r.me.Pending()), replayTicks)
+	testkit.Equal(t, "entities", 1+r.players.count()+r.lifts.count()+r.balls.count()+r.stars.count(), 16)
 	return r
 }
 
-func count[S any](g *netclient.Group[S]) int { return len(maps.Collect(g.All())) }
-
 // arrive steps once, and delivers a snapshot. That always has the same states, so it corrects every entity.
-func (r *replayer) arrive() {
-	r.Me.Step(running)
+func (r *replayer) arrive(in Controls) {
+	r.me.Step(in)
 	r.ticks++
-	now, s := netclient.TickTime(r.ticks, TickRate), r.streams
-	r.clock.Elapsed, r.players[0].Ack = now, uint32(max(0, r.ticks-replayTicks))
-	testkit.Must(r.t, s.players.Push(netclient.Snapshot[Player]{Time: now, Entities: r.players}))
-	testkit.Must(r.t, s.lifts.Push(netclient.Snapshot[Lift]{Time: now, Entities: r.lifts}))
-	testkit.Must(r.t, s.balls.Push(netclient.Snapshot[Ball]{Time: now, Entities: r.balls}))
-	testkit.Must(r.t, s.stars.Push(netclient.Snapshot[Star]{Time: now, Entities: r.stars}))
+	now := netclient.TickTime(r.ticks, TickRate)
+	r.clock.Elapsed = now
+	if r.ticks == 1 {
+		r.firstInput = r.me.Pending()[0].Seq
+	}
+	r.players.entities[0].Ack = r.firstInput - 1 + uint32(max(0, r.ticks-replayTicks))
+	r.players.push(r.t, now)
+	r.lifts.push(r.t, now)
+	r.balls.push(r.t, now)
+	r.stars.push(r.t, now)
 }
 
 var sink crowd
@@ -119,12 +159,22 @@ var sink crowd
 // BenchmarkReplay times what a snapshot costs a predictor: reading sixteen
 // entities, rolling back, twelve steps, and comparing. It takes turns with a bare
 // loop over the same steps, under the same stopwatch, and reports the medians.
-func BenchmarkReplay(b *testing.B) {
-	r, start := newReplayer(b), newCrowd()
+func BenchmarkReplay(b *testing.B) { timeReplay(b, byHand(b)) }
+
+// BenchmarkReplayOfTheWholeGame is the same through package netlerp, against the same
+// bare loop. Each step also copies the states into the world and back, and tests each star on the players.
+func BenchmarkReplayOfTheWholeGame(b *testing.B) {
+	r, _ := wholeGame(b)
+	timeReplay(b, r)
+}
+
+func timeReplay(b *testing.B, r *replayer) {
+	b.Helper()
+	start := newCrowd()
 	// Each is timed in a frame of its own, so that neither warms the caches for the other.
 	inFrame := func(work func()) time.Duration {
-		r.arrive()
-		defer r.Sys.Render()
+		r.arrive(running)
+		defer r.sys.Render()
 		began := time.Now()
 		work()
 		return time.Since(began)
@@ -132,7 +182,7 @@ func BenchmarkReplay(b *testing.B) {
 	var replay, bare, stopwatch []time.Duration
 	for b.Loop() {
 		stopwatch = append(stopwatch, inFrame(func() {}))
-		replay = append(replay, inFrame(func() { r.Me.State() }))
+		replay = append(replay, inFrame(func() { r.me.State() }))
 		bare = append(bare, inFrame(func() {
 			sink = start
 			for tick := range replayTicks {
@@ -152,13 +202,20 @@ func median(times []time.Duration) time.Duration {
 }
 
 func TestSteadyPredictionAllocatesNothing(t *testing.T) {
-	r := newReplayer(t)
-	testkit.Equal(t, "allocations in a frame", testing.AllocsPerRun(500, func() {
-		r.arrive()
-		r.Sys.Network()
-		r.choosePredicted()
-		r.pending = r.Me.AppendPending(r.pending[:0])
-		r.Sys.Render()
-		r.Me.Drawn()
+	r, c := wholeGame(t)
+	jumps := 0
+	Puffs.On(c, func(Puff) { jumps++ })
+	r.players.entities[0].State = Player{X: 20, Y: FloorY, Standing: true}
+	var pending []netclient.Input[Controls]
+	const runs = 25
+	testkit.Equal(t, "allocations in 20 frames with a jump", testing.AllocsPerRun(runs, func() {
+		for frame := range 20 {
+			r.arrive(Controls{Jump: frame == 0})
+			r.sys.Network()
+			choosePredicted(c)
+			pending = r.me.AppendPending(pending[:0])
+			c.Render()
+		}
 	}), 0)
+	testkit.Equal(t, "jumps announced, with the run that warms up", jumps, runs+1)
 }

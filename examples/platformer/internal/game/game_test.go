@@ -25,8 +25,7 @@ func TestRidersKeepTheirPlacesOnTheLift(t *testing.T) {
 			m.run(2 * second)
 			before := me.corrections()
 			for range m.frames(30 * second) {
-				lift, _ := me.Lifts.Get(0)
-				other, _ := me.Rivals.Get(rival.id)
+				lift, other := only(game.Lifts.All(me.Client)), me.sees(rival)
 				testkit.Near(t, name+": my place on the lift", me.drawn().X-lift.X, 12, 0.01)
 				testkit.Near(t, name+": the rival's", other.X-lift.X, 36, 0.01)
 			}
@@ -53,12 +52,12 @@ func (p *player) sunk() float64 {
 
 func TestPushingTheBallAloneNeedsNoCorrection(t *testing.T) {
 	play(t, func(t testkit.T, m *match) {
-		m.Ball.X = 200
+		m.ball().X = 200
 		me := m.join(clean, 20, game.FloorY)
 		before, rolled := me.corrections(), 0.0
 		for i := range m.frames(60 * second) {
 			me.chase(i)
-			rolled += math.Abs(m.Ball.VX)
+			rolled += math.Abs(m.ball().VX)
 			testkit.Near(t, "overlap", me.sunk(), 0, 2)
 		}
 		testkit.Equal(t, "corrections", me.corrections(), before)
@@ -90,7 +89,7 @@ func TestABallThatARivalPushesTooIsEasedAndNeverPops(t *testing.T) {
 
 func TestAStarLeavesTheHandAtOnceAndBecomesTheServers(t *testing.T) {
 	play(t, func(t testkit.T, m *match) {
-		m.Ball.X = 300
+		m.ball().X = 300
 		me := m.join(clean, 100, game.FloorY)
 		me.controls.Throw = true
 		m.run(1)
@@ -105,42 +104,43 @@ func TestAStarLeavesTheHandAtOnceAndBecomesTheServers(t *testing.T) {
 			}
 			last = me.stars()[0].X
 		}
-		_, confirmed := me.Stars.Get(m.Stars[0].ID)
+		_, confirmed := game.Stars.Find(me.Client, game.Stars.ID(m.Server, only(game.Stars.All(m.Server))))
 		testkit.Equal(t, "drawn under the server's ID", confirmed, true)
 		m.run(20)
 		for range m.frames(second) {
 			testkit.Equal(t, "stars, after it has hit the wall", len(me.stars()), 0)
 		}
-		testkit.Equal(t, "withdrawn", len(me.Fizzled), 0)
+		testkit.Equal(t, "withdrawn", me.fizzled, 0)
 	})
 }
 
 func TestAStarThrownWhileStunnedIsWithdrawn(t *testing.T) {
 	play(t, func(t testkit.T, m *match) {
 		me := m.join(clean, 60, game.FloorY)
-		m.Player(me.id).Stun, me.controls.Throw = 30, true // which the client has yet to learn
+		me.body.Stun, me.controls.Throw = 30, true // which the client has yet to learn
 		m.run(1)
 		me.controls.Throw = false
 		testkit.Equal(t, "stars", len(me.stars()), 1)
 		m.run(10)
-		testkit.Equal(t, "stars, and those withdrawn", [2]int{len(me.stars()), len(me.Fizzled)}, [2]int{0, 1})
+		testkit.Equal(t, "stars, and those withdrawn", [2]int{len(me.stars()), me.fizzled}, [2]int{0, 1})
 	})
 }
 
 func TestAPlayerWhoFallsSilentInMidJumpFallsOnAtOneStepATick(t *testing.T) {
 	play(t, func(t testkit.T, m *match) {
-		m.Ball.X = 300
+		m.ball().X = 300
 		me := m.join(clean, 110, game.FloorY)
 		me.controls.Jump = true
 		m.run(12)
-		body := m.Player(me.id)
+		body := me.body
 		testkit.Equal(t, "in the air", body.Standing, false)
 
 		body.Reload, me.hidden = 250, true // which counts the steps
 		for i := range m.frames(240) {
 			if i == 120 {
 				testkit.Equal(t, "landed", body.Standing, true)
-				me.hidden, me.controls = false, game.Controls{Move: -1}
+				me.controls = game.Controls{Move: -1}
+				me.hidden = false
 			}
 			testkit.Equal(t, "steps", 250-int(body.Reload), i+1)
 		}
@@ -154,7 +154,7 @@ func TestOnePressIsOneJump(t *testing.T) {
 		me.controls.Jump = true
 		before, jumps, standing := me.corrections(), 0, true
 		for range m.frames(3 * second) {
-			state, _ := me.Me.State()
+			state, _ := game.Keys.Predictor(me.Client).State()
 			if standing && !state.Standing {
 				jumps++
 			}
@@ -170,22 +170,23 @@ func TestASwingHitsWhomTheAttackerSaw(t *testing.T) {
 		hits    uint8
 	}{"within reach": {20, 1}, "out of reach": {28, 0}} {
 		play(t, func(t testkit.T, m *match) {
-			m.Ball.X = 10
-			me, rival := m.join(clean, 100, game.FloorY), m.join(clean, 60, game.FloorY)
+			m.ball().X = 10
+			far := netsim.Profile{Latency: 100 * ms} // even a guessed rival is then drawn well behind
+			me, rival := m.join(far, 100, game.FloorY), m.join(clean, 60, game.FloorY)
 			rival.controls.Move = 1
 			for range m.frames(second) {
-				if seen, _ := me.Rivals.Get(rival.id); seen.X-100 >= c.swingAt {
+				if me.sees(rival).X-100 >= c.swingAt {
 					break
 				}
 			}
-			if m.Player(rival.id).X < 132 {
+			if rival.body.X < 132 {
 				t.Fatalf("the rival has yet to run out of reach on the server")
 			}
 			me.controls.Swing = true
 			m.run(2)
 			me.controls.Swing = false
 			m.run(second)
-			testkit.Equal(t, name+": hits", m.Player(rival.id).Hits, c.hits)
+			testkit.Equal(t, name+": hits", rival.body.Hits, c.hits)
 		})
 	}
 }
@@ -201,11 +202,11 @@ func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
 	for _, name := range netsim.Presets() {
 		t.Run(name, func(t *testing.T) {
 			play(t, func(t testkit.T, m *match) {
-				m.AddBot()
+				bot := game.Players.Add(m.Server, game.Player{X: game.Width - 24, Y: game.FloorY, Facing: 1, Bot: true})
 				me, random, rode := m.join(preset(t, name), 20, game.FloorY), rand.New(rand.NewPCG(3, 4)), false
 				for range m.frames(60 * second) {
 					me.mash(random)
-					rode = rode || m.Player(game.BotID).Riding
+					rode = rode || bot.Riding
 					seen := map[game.Star]bool{}
 					for _, star := range me.stars() {
 						key := game.Star{Owner: star.Owner, Throw: star.Throw}
@@ -213,14 +214,14 @@ func TestAMatchWithTheBotEndsInAgreementOnEveryLink(t *testing.T) {
 						seen[key] = true
 					}
 				}
-				m.t.Logf("%d corrections, %d stars withdrawn", me.corrections(), len(me.Fizzled))
+				m.t.Logf("%d corrections, %d stars withdrawn", me.corrections(), me.fizzled)
 				testkit.Equal(t, "the bot rode the lift", rode, true)
-				testkit.Must(t, me.Me.Err())
 
-				m.Players, me.controls = m.Players[1:], game.Controls{}
-				*m.Player(me.id) = game.Player{X: 20, Y: 100}
+				game.Players.Remove(m.Server, bot)
+				me.controls = game.Controls{}
+				*me.body = game.Player{X: 20, Y: 100}
 				m.run(3 * second)
-				testkit.Near(t, "drawn, against the server", me.drawn().Y, m.Player(me.id).Y, 0.01)
+				testkit.Near(t, "drawn, against the server", me.drawn().Y, me.body.Y, 0.01)
 				testkit.Equal(t, "stars", len(me.stars()), 0)
 			})
 		})
@@ -234,14 +235,21 @@ func TestMaxRewindCoversEveryLink(t *testing.T) {
 			me.controls.Swing = true
 			m.run(second)
 			var ages []time.Duration
+			views := map[uint32]time.Duration{}
 			for range m.frames(120 * second) {
-				ages = append(ages, m.Rewound.Round(ms))
+				for _, in := range game.Keys.Predictor(me.Client).Pending() {
+					views[in.Seq] = in.View.Time
+				}
+				// A claim's age counts from the newest snapshot, which is two ticks old on average.
+				if e, at, _ := game.Players.Stream(me.Client).Latest(me.id); views[e.Ack] != 0 {
+					ages = append(ages, (at - 2*game.Game.Tick() - views[e.Ack]).Round(ms))
+				}
 			}
 			slices.Sort(ages)
 			within, _ := slices.BinarySearch(ages, 400*ms+1)
 			m.t.Logf("%s: round trip %v, median claim %v, 99th percentile %v, %d%% over 400 ms",
-				name, me.Status().RoundTrip.Round(ms), ages[len(ages)/2], ages[len(ages)*99/100], 100*(len(ages)-within)/len(ages))
-			if rewinds := m.History.Stats(); rewinds.Exact == 0 || 50*rewinds.Clamped > rewinds.Exact {
+				name, me.Online.Status().RoundTrip.Round(ms), ages[len(ages)/2], ages[len(ages)*99/100], 100*(len(ages)-within)/len(ages))
+			if rewinds := game.Players.History(m.Server).Stats(); rewinds.Exact == 0 || 50*rewinds.Clamped > rewinds.Exact {
 				t.Fatalf("%s: no swing was exact, or over 2%% were clamped: %+v", name, rewinds)
 			}
 		})

@@ -1,5 +1,5 @@
-// Package game is the platformer without its window: the rules, a server with a
-// bot, and a client that predicts. Distances are in pixels, and speeds in pixels a tick.
+// Package game is the platformer without its window: the rules, a bot, and in
+// net.go what crosses the network. Distances are in pixels, and speeds in pixels a tick.
 package game
 
 import (
@@ -65,6 +65,16 @@ func slide(b netserver.Box, dx, dy float64) (moved netserver.Box, stoppedX, stop
 	return b, stoppedX, stoppedY
 }
 
+// sweep is slide for a way of any length. It takes steps too short to pass through a ledge.
+func sweep(b netserver.Box, dx, dy float64) netserver.Box {
+	const longest = 6
+	steps := min(math.Ceil(max(math.Abs(dx), math.Abs(dy))/longest), Width/longest)
+	for range int(steps) {
+		b, _, _ = slide(b, dx/steps, dy/steps)
+	}
+	return b
+}
+
 // outside puts a span against the nearer end of another.
 func outside(start, length, otherStart, otherLength float64) float64 {
 	if start+length/2 < otherStart+otherLength/2 {
@@ -74,13 +84,16 @@ func outside(start, length, otherStart, otherLength float64) float64 {
 }
 
 // Lift is the moving platform.
-type Lift struct{ X, VX float64 }
+type Lift struct {
+	X, Y float64 `net:"position"`
+	VX   float64
+}
 
 // At returns the lift at a server time, one tick on from l.
 func (l Lift) At(now time.Duration) Lift {
 	const travel = liftRight - liftLeft - LiftWidth
 	x := liftLeft + math.Abs(math.Mod(now.Seconds()*liftSpeed, 2*travel)-travel)
-	return Lift{x, x - l.X}
+	return Lift{x, LiftY, x - l.X}
 }
 
 // catches reports whether a box lands on the lift as it moves. One can jump through from below.

@@ -1,11 +1,14 @@
 package game_test
 
 import (
+	"fmt"
 	"iter"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/netlerp/netlerp"
 	"github.com/netlerp/netlerp/examples/platformer/internal/game"
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/netclient"
@@ -28,20 +31,22 @@ func preset(t testkit.T, name string) netsim.Profile {
 	return link
 }
 
-// match is a server and its players, in virtual time.
+// match is a server with no bot, and its players, in virtual time.
 type match struct {
-	*game.Server
+	*netlerp.Server
 	t       *testing.T
 	network *transport.Memory
 	players []*player
 }
 
 type player struct {
-	*game.Client
+	*netlerp.Client
 	id       netclient.ID
-	link     *transport.Simulator
+	body     *game.Player // on the server
 	controls game.Controls
 	hidden   bool // its tab is, so that it runs no frames
+	fizzled  int
+	puffs    []game.Puff
 }
 
 func play(t *testing.T, test func(testkit.T, *match)) {
@@ -49,8 +54,9 @@ func play(t *testing.T, test func(testkit.T, *match)) {
 	synctest.Test(t, func(t *testing.T) {
 		m := &match{t: t, network: transport.NewMemory()}
 		var err error
-		m.Server, err = game.NewServer(m.network)
+		m.Server, err = game.Game.Serve(game.Rules, netlerp.Options{Listener: m.network, MaxRewind: game.MaxRewind, OnError: m.must})
 		testkit.Must(t, err)
+		game.Players.Remove(m.Server, only(game.Players.All(m.Server)))
 		defer func() {
 			for _, p := range m.players {
 				p.Close()
@@ -62,17 +68,33 @@ func play(t *testing.T, test func(testkit.T, *match)) {
 	})
 }
 
+func (m *match) must(err error) { testkit.Must(m.t, err) }
+
+// only returns the entity of a kind that has just one.
+func only[S any](entities iter.Seq[*S]) *S {
+	all := slices.Collect(entities)
+	if len(all) != 1 {
+		panic(fmt.Sprintf("%d entities, where there should be one", len(all)))
+	}
+	return all[0]
+}
+
 // join adds a player, and has the server put them somewhere.
 func (m *match) join(link netsim.Profile, x, y float64) *player {
-	p := &player{id: netclient.ID(len(m.players) + 1)}
-	var err error
-	p.link, err = transport.NewSimulator(link, uint64(p.id))
-	testkit.Must(m.t, err)
-	p.Client, err = game.Connect(p.link.WrapDialer(m.network.Dial))
-	testkit.Must(m.t, err)
+	simulator, err := transport.NewSimulator(link, uint64(len(m.players)+1))
+	m.must(err)
+	p := new(player)
+	p.Client, err = game.Game.Play(netlerp.Rules{}, netlerp.Options{Dialer: simulator.WrapDialer(m.network.Dial), OnError: m.must})
+	m.must(err)
+	game.Stars.OnRefuse(p.Client, func(game.Star) { p.fizzled++ })
+	game.Puffs.On(p.Client, func(puff game.Puff) { p.puffs = append(p.puffs, puff) })
 	m.players = append(m.players, p)
 	m.run(3 * second)
-	m.Player(p.id).X, m.Player(p.id).Y = x, y
+	for joined := range m.Players() {
+		p.body, _ = game.Players.Of(joined)
+	}
+	p.id = game.Players.ID(m.Server, p.body)
+	p.body.X, p.body.Y = x, y
 	m.run(2 * second)
 	return p
 }
@@ -83,14 +105,13 @@ func (m *match) frames(n int) iter.Seq[int] {
 		for i := range n {
 			time.Sleep(time.Second/game.TickRate - 5*ms)
 			synctest.Wait()
-			testkit.Must(m.t, m.Tick())
+			m.Tick()
 			time.Sleep(5 * ms)
 			synctest.Wait()
 			for _, p := range m.players {
 				if !p.hidden {
-					testkit.Must(m.t, p.Update(p.controls))
-					p.Sys.Render()
-					p.drawn()
+					m.must(game.Update(p.Client, p.controls))
+					p.Render()
 				}
 			}
 			if !yield(i) {
@@ -106,26 +127,23 @@ func (m *match) run(n int) {
 	}
 }
 
+func (m *match) ball() *game.Ball { return only(game.Balls.All(m.Server)) }
+
 // board puts a player on the lift, so far from its left end.
 func (m *match) board(p *player, along float64) {
-	*m.Player(p.id) = game.Player{X: m.Lift.X + along, Y: game.LiftY, Facing: 1, Riding: true, Standing: true}
+	*p.body = game.Player{X: only(game.Lifts.All(m.Server)).X + along, Y: game.LiftY, Facing: 1, Riding: true, Standing: true}
 }
 
-func (p *player) drawn() game.Player {
-	me, _ := p.Me.Drawn()
-	return me
+// sees returns a player as p's screen shows them.
+func (p *player) sees(other *player) game.Player {
+	drawn, _ := game.Players.Find(p.Client, other.id)
+	return *drawn
 }
 
-func (p *player) ball() game.Ball {
-	ball, _ := p.Balls.Get(0)
-	return ball
-}
+func (p *player) drawn() game.Player { return p.sees(p) }
 
-func (p *player) stars() (stars []game.Star) {
-	for _, star := range p.Stars.All() {
-		stars = append(stars, star)
-	}
-	return stars
-}
+func (p *player) ball() game.Ball { return *only(game.Balls.All(p.Client)) }
 
-func (p *player) corrections() int { return p.Sys.Client().Stats().Corrections }
+func (p *player) stars() []*game.Star { return slices.Collect(game.Stars.All(p.Client)) }
+
+func (p *player) corrections() int { return p.Systems.Client().Stats().Corrections }

@@ -7,8 +7,6 @@ import (
 	"github.com/netlerp/netlerp/netserver"
 )
 
-// The server and the client both run these functions.
-
 const (
 	runSpeed, jumpSpeed, starSpeed = 2, 5, 4
 	swingTicks, reloadTicks        = 12, 20
@@ -16,18 +14,20 @@ const (
 
 // Controls are what the player is holding down.
 type Controls struct {
-	Move               int8 // -1 is left, and 1 right
-	Jump, Throw, Swing bool
+	Move         int8 // -1 is left, and 1 right
+	Jump         bool `net:"press"`
+	Throw, Swing bool
 }
 
 // Player is a character. X, Y is the middle of its feet.
 type Player struct {
-	X, Y, VX, VY        float64
+	X, Y                float64 `net:"position"`
+	VX, VY              float64
 	Move, Facing        int8
 	Standing, Riding    bool
 	Swing, Reload, Stun uint8 // ticks left
 	Throws, Hits        uint8 // made, and taken
-	JumpHeld            bool  `wire:"-"`
+	Bot                 bool
 }
 
 // Box is what a blow can hit.
@@ -46,7 +46,6 @@ func (p Player) Step(in Controls, lift Lift) Player {
 	if p.Move = max(-1, min(in.Move, 1)); p.Stun == 0 {
 		p.act(in)
 	}
-	p.JumpHeld = in.Jump
 
 	dx := p.VX
 	if p.VY += gravity; p.Riding {
@@ -67,7 +66,7 @@ func (p *Player) act(in Controls) {
 	if p.VX = runSpeed * float64(p.Move); p.Move != 0 {
 		p.Facing = p.Move
 	}
-	if in.Jump && !p.JumpHeld && p.Standing {
+	if in.Jump && p.Standing {
 		p.VY = -jumpSpeed
 	}
 	if in.Swing && p.Swing == 0 {
@@ -78,16 +77,28 @@ func (p *Player) act(in Controls) {
 	}
 }
 
+func (p *Player) knock(direction float64) {
+	p.VX, p.VY = 1.5*direction, -2.5
+	p.Stun = 20
+	p.Hits++
+}
+
 func countDown(ticks uint8) uint8 { return max(ticks, 1) - 1 }
 
 // Ball rolls, bounces and is pushed. X, Y is its centre.
-type Ball struct{ X, Y, VX, VY float64 }
+type Ball struct {
+	X, Y   float64 `net:"position"`
+	VX, VY float64
+}
+
+func (b Ball) box() netserver.Box {
+	return netserver.Box{X: b.X - BallRadius, Y: b.Y - BallRadius, Width: 2 * BallRadius, Height: 2 * BallRadius}
+}
 
 // Step moves a ball by one tick.
 func (b Ball) Step() Ball {
 	b.VX, b.VY = b.VX*0.98, b.VY+gravity
-	box := netserver.Box{X: b.X - BallRadius, Y: b.Y - BallRadius, Width: 2 * BallRadius, Height: 2 * BallRadius}
-	box, stoppedX, stoppedY := slide(box, b.VX, b.VY)
+	box, stoppedX, stoppedY := slide(b.box(), b.VX, b.VY)
 	if b.X, b.Y = box.X+BallRadius, box.Y+BallRadius; stoppedX {
 		b.VX = -b.VX
 	}
@@ -108,17 +119,12 @@ func push(p *Player, b *Ball) {
 	p.X, b.VX = b.X-side*apart, b.VX+0.6*side
 }
 
-// inPresent reports whether clients predict a rival: one who may touch the lift
-// or the ball. Drawn in the past, they would stand on air and push from afar.
-func inPresent(p Player, b Ball) bool {
-	return p.X > liftLeft && p.X < liftRight && p.Y < LiftY+8 || math.Hypot(b.X-p.X, b.Y-p.Y) < 50
-}
-
 // Star is what a player throws. Owner and Throw tell it from every other.
 type Star struct {
-	X, Y, VX, VY float64
-	Owner        netclient.ID
-	Throw        uint8
+	X, Y   float64 `net:"position"`
+	VX, VY float64
+	Owner  netclient.ID `net:"key"`
+	Throw  uint8        `net:"key"`
 }
 
 func throw(id netclient.ID, p Player) Star {
