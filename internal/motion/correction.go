@@ -12,6 +12,9 @@ const (
 	Grain = 2 * time.Millisecond
 	// QuickFade is the shortest time over which a wrong guess is taken back.
 	QuickFade = 35 * time.Millisecond
+	// landingFade bounds a correction in a level. Without the game's step a guess
+	// may fall too slowly, and an entity that has landed must not float down.
+	landingFade = 200 * time.Millisecond
 	// A correction fades over QuickFade plus fadeRatio times as long as the
 	// entity takes to travel that far, so that it changes the speed very little.
 	fadeRatio = 14
@@ -107,8 +110,12 @@ func (s *Sampler[S]) correct(e *Memory[S], ring *components.InterpolationBuffer[
 	guessed := s.place(p, at)
 	began, teleports, pace := p.began, p.teleports, p.pace
 	longest := m.Fade
-	if p.lone && !p.stepped { // it has just appeared, and stood still for want of a second sample
+	switch {
+	case p.stepped:
+	case p.lone: // it has just appeared, and stood still for want of a second sample
 		longest = QuickFade
+	case s.Physics.Slide != nil:
+		longest = min(longest, landingFade)
 	}
 	s.fit(p, ring, at, true, m)
 

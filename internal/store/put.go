@@ -39,7 +39,6 @@ func (q *Queue[S]) Put(s Snapshot[S]) (Outcome, error) {
 	if !s.Partial {
 		q.removeUnlisted(s)
 	}
-	q.dropMadeUpNear(i)
 	if !q.livesChanged {
 		q.moves++
 	}
