@@ -15,8 +15,10 @@ import (
 const (
 	// Entries holds a ring's worth of history, a burst, and the snapshots that come during a fade.
 	Entries = 29
-	// fadeSnapshots is how many snapshots a fade may last, for a log to hold them all.
-	fadeSnapshots = 13
+	// It holds a fade of fadeSnapshots after a burst of fewer than burstSnapshots.
+	fadeSnapshots, burstSnapshots = 13, 9
+	// A wrong guess may fade over fadeLeads times as long as it ran.
+	fadeLeads = 5
 
 	never = -time.Duration(math.MaxInt64) // is before any server time
 )
@@ -111,11 +113,16 @@ func (e *Entry) end() time.Duration {
 	return e.At + e.Fade
 }
 
-// Fade returns the least of the lengths that is enough, or the most that the
-// log has room for when snapshots come at some interval.
-func Fade(wanted, interval time.Duration) time.Duration {
+// Fade returns how long the correction of a guess may last, given how far it
+// ran and the time between snapshots. That is no longer than the log has room
+// for, unless the guess was so long that its burst will overflow the log anyway.
+func Fade(lead, interval time.Duration) time.Duration {
+	room := fadeSnapshots * interval
+	if lead > burstSnapshots*interval {
+		room = LongestFade
+	}
 	i := 1
-	for i+1 < len(fades) && fades[i] < wanted && fades[i+1] <= fadeSnapshots*interval {
+	for i+1 < len(fades) && fades[i] < fadeLeads*lead && fades[i+1] <= room {
 		i++
 	}
 	return fades[i]

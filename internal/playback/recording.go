@@ -8,12 +8,8 @@ import (
 	"github.com/netlerp/netlerp/internal/store"
 )
 
-const (
-	// A wrong guess may fade over fadeLeads times as long as it ran.
-	fadeLeads = 5
-	// sparseFade serves where each entity is guessed for a time of its own.
-	sparseFade = 200 * time.Millisecond
-)
+// sparseFade is how long a correction may last where each entity is guessed for a time of its own.
+const sparseFade = 200 * time.Millisecond
 
 // recording is the log of a stream with a position, and what it needs of the frame before.
 type recording struct {
@@ -45,15 +41,7 @@ func (p *Player[S]) settle(w *store.Window) {
 		}
 		return
 	}
-	if m.CorrectAt, m.Fade = motion.Round(r.previous), 0; m.CorrectAt > r.newest {
-		interval := p.frame.Interval + w.Gap
-		m.Fade = claim.Fade(fadeLeads*(r.previous-r.newest), interval)
-		// Where the view has just passed the next sample, a correction from there on saves fitting the gap before it.
-		passed := motion.Round(w.Stamps[w.Current] + motion.Grain - 1)
-		if passed-r.newest <= min(interval+motion.Grain, p.maxGuess) {
-			m.CorrectAt = max(m.CorrectAt, passed)
-		}
-	}
+	p.planCorrection(w)
 	if w.Sparse {
 		m.CorrectAt, m.Fade = r.previous, sparseFade
 		m.Model, m.Ahead = r.model, true
@@ -74,6 +62,22 @@ func (p *Player[S]) settle(w *store.Window) {
 	}
 	r.frame = p.frames
 	r.current, r.newest = w.Stamps[w.Current], w.Newest
+}
+
+// planCorrection sets where, and over how long, a guess that the last frame drew is to be corrected.
+func (p *Player[S]) planCorrection(w *store.Window) {
+	m, r := &p.moment, &p.recording
+	if m.CorrectAt, m.Fade = motion.Round(r.previous), 0; m.CorrectAt <= r.newest {
+		return
+	}
+	lead, interval := r.previous-r.newest, p.frame.Interval+w.Gap
+	m.Fade = claim.Fade(lead, interval)
+	// Where the guess had nearly reached a sample that the view has now passed,
+	// a correction from that sample on saves fitting the gap before it.
+	passed := motion.Round(w.Stamps[w.Current] + motion.Grain - 1)
+	if passed-r.newest <= min(lead*3/2, interval+motion.Grain, p.maxGuess) {
+		m.CorrectAt = max(m.CorrectAt, passed)
+	}
 }
 
 // logStamps adds the snapshots that the rings have been given, and reports whether any was new.
