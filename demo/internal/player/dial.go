@@ -2,6 +2,7 @@ package player
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -24,7 +25,9 @@ func Unreachable(status online.Status) error {
 // NotJoined says why a player has not connected in a run of some length. It blames
 // no server that may only have needed more time.
 func NotJoined(status online.Status, run time.Duration) error {
-	if status.Err == nil && run < mostFirstWait {
+	// No timeout is as short as such a run, so one has passed only if the device itself was frozen.
+	timedOut := errors.Is(status.Err, context.DeadlineExceeded) || errors.Is(status.Err, online.ErrTimeout)
+	if (status.Err == nil || timedOut) && run < mostFirstWait {
 		return fmt.Errorf("could not connect: %v is too short, and the server has not answered yet; give a longer -duration", run)
 	}
 	return Unreachable(status)

@@ -113,6 +113,7 @@ func TestOnlyARunTooShortToJoinAsksForMoreTime(t *testing.T) {
 		return strings.Contains(player.NotJoined(online.Status{Err: cause}, run).Error(), "longer -duration")
 	}
 	testkit.Equal(t, "after 500 ms", asks(nil, 500*time.Millisecond), true)
+	testkit.Equal(t, "after a frame that outlasted the dial", asks(context.DeadlineExceeded, 500*time.Millisecond), true)
 	testkit.Equal(t, "after 8 s", asks(nil, 8*time.Second), false)
 	testkit.Equal(t, "after a refusal", asks(transport.ErrNoAnswer, 500*time.Millisecond), false)
 }
