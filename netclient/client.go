@@ -37,7 +37,7 @@ type Client struct {
 
 // stream is a Stream of any state. Its methods need the client's lock.
 type stream interface {
-	advance(f playback.Frame)
+	advance(f playback.Cue)
 	clear()
 	admitHeld()
 	forgetHeld()

@@ -55,7 +55,7 @@ func (c *Client) movePlayhead() (link autodelay.Link, ordinary time.Duration, gu
 	}
 	outlook := c.timeline.Outlook(f.Now)
 	for _, s := range c.streams {
-		s.advance(playback.Frame{
+		s.advance(playback.Cue{
 			Now: f.Now, Playhead: f.View, Extrapolation: c.config.Extrapolation,
 			Latest: c.timeline.Newest(), Interval: outlook.Interval, Still: outlook.Still,
 		})

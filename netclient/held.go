@@ -50,7 +50,7 @@ func (s *Stream[S]) admitHeld() {
 	})
 }
 
-// keepOrDrop is keep for a snapshot that there is nobody to refuse to.
+// keepOrDrop is like keep, but counts an error where there is no caller to return it to.
 func (s *Stream[S]) keepOrDrop(snapshot Snapshot[S]) {
 	if _, err := s.keep(snapshot); err != nil {
 		s.client.counts.Dropped++

@@ -1,6 +1,6 @@
 package netclient
 
-import "github.com/netlerp/netlerp/internal/playback"
+import "github.com/netlerp/netlerp/internal/store"
 
 // SetSparse says that a partial snapshot tells nothing of the entities that it
 // leaves out, which are otherwise taken to be at rest. It is for a server that
@@ -11,7 +11,7 @@ import "github.com/netlerp/netlerp/internal/playback"
 // moving for 350 ms, so send an entity once more after it stops. The stream's
 // [View] has only a time, and names no snapshots.
 func (s *Stream[S]) SetSparse(sparse bool) {
-	s.queue.Configure(func(c *playback.Config[S]) { c.Sparse = sparse })
+	s.queue.Configure(func(c *store.Config[S]) { c.Sparse = sparse })
 }
 
 // SetCoasting makes an entity keep moving from its last snapshot until it is
@@ -22,7 +22,7 @@ func (s *Stream[S]) SetSparse(sparse bool) {
 // one the client keeps its ordinary delay. While an entity coasts, the stream's
 // [View] has only a time, and names no snapshots.
 func (s *Stream[S]) SetCoasting(coast bool) {
-	s.queue.Configure(func(c *playback.Config[S]) { c.Coasting = coast })
+	s.queue.Configure(func(c *store.Config[S]) { c.Coasting = coast })
 }
 
 // SetTeleportRule is for a server that does not count [Entity.Teleports]. Where
@@ -34,5 +34,5 @@ func (s *Stream[S]) SetCoasting(coast bool) {
 // teleported runs inside Push, so it must be quick and must not call the client.
 // Give the server's compensator the same rule. Nil removes it.
 func (s *Stream[S]) SetTeleportRule(teleported func(from, to S) bool) {
-	s.queue.Configure(func(c *playback.Config[S]) { c.Teleported = teleported })
+	s.queue.Configure(func(c *store.Config[S]) { c.Teleported = teleported })
 }

@@ -7,7 +7,8 @@ import "github.com/netlerp/netlerp/internal/motion"
 // the clients' [Stream.SetPhysics] and to the server's compensator.
 //
 // Both functions must depend only on their arguments and on the level, and
-// must change neither. They are called on the game's goroutine.
+// must change neither. They are called on the game's goroutine, with no lock held.
+// On a map that wraps, Slide may be asked for a place beyond the edge.
 type Physics[S any] struct {
 	// Slide moves a body from a free place towards another, as far as the level
 	// lets it go. It returns to, with its position set to where the body ends up.
@@ -25,5 +26,5 @@ type Physics[S any] struct {
 // again if the level is replaced.
 func (s *Stream[S]) SetPhysics(physics Physics[S]) {
 	s.physics = physics
-	s.queue.SetPhysics(motion.Physics[S](physics))
+	s.player.SetPhysics(motion.Physics[S](physics))
 }

@@ -4,10 +4,10 @@ import (
 	"github.com/netlerp/netlerp/internal/motion"
 )
 
-// picture is how a stream is drawn. It changes under the client's lock, on the game's goroutine.
-type picture[S any] struct {
-	position *motion.Position[S] // nil if the game has given none
-	inUse    *motion.Position[S] // also nil while the client has them switched off
+// positions says where a stream's state keeps one. It changes under the client's lock, on the game's goroutine.
+type positions[S any] struct {
+	given *motion.Position[S] // nil if the game has given none
+	inUse *motion.Position[S] // also nil while the client has them switched off
 }
 
 // SetPosition tells a stream where its state keeps a position:
@@ -32,7 +32,7 @@ type picture[S any] struct {
 func SetPosition[S any, F ~float32 | ~float64](s *Stream[S], position func(s *S) (x, y *F)) {
 	s.client.lock()
 	defer s.client.mu.Unlock()
-	s.picture.position = motion.NewPosition(position)
+	s.positions.given = motion.NewPosition(position)
 	s.followPositions()
 }
 
@@ -50,12 +50,12 @@ func (c *Client) UsePositions(on bool) {
 
 // followPositions gives the queue the position that is to be used, if that has changed.
 func (s *Stream[S]) followPositions() {
-	wanted := s.picture.position
+	wanted := s.positions.given
 	if s.client.straight {
 		wanted = nil
 	}
-	if wanted != s.picture.inUse {
-		s.picture.inUse = wanted
-		s.queue.SetPosition(wanted)
+	if wanted != s.positions.inUse {
+		s.positions.inUse = wanted
+		s.player.SetPosition(wanted)
 	}
 }

@@ -3,13 +3,13 @@ package netclient
 import (
 	"time"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 // ID names an entity within a stream. It is an unsigned 64-bit integer of the server's choosing.
 type ID = unsignedID
 
-type unsignedID = playback.ID
+type unsignedID = store.ID
 
 // Entity is one entity's part of a snapshot. Only ID and State are required.
 type Entity[S any] struct {

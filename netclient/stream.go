@@ -15,12 +15,13 @@ import (
 // Streams of one client share a playhead. One that blends, and is sent less
 // often than the others, is drawn further back by the difference and costs them no lag.
 type Stream[S any] struct {
-	client  *Client
-	queue   *playback.Player[S]
-	blend   func(a, b S, t float64) S
-	shared  *prediction.Stream[S]
-	physics Physics[S]
-	picture picture[S]
+	client    *Client
+	queue     *store.Queue[S]
+	player    *playback.Player[S]
+	blend     func(a, b S, t float64) S
+	shared    *prediction.Stream[S]
+	physics   Physics[S]
+	positions positions[S]
 
 	// Under the client's lock:
 	scratch store.Snapshot[S]
@@ -34,10 +35,11 @@ func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 	defer c.mu.Unlock()
 	s := &Stream[S]{client: c, blend: motion.Blender(blend)}
 	limits := store.Config[S]{MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag}
-	s.queue = playback.NewPlayer(limits, blend, c.config.ReturnHalfLife, motion.MaxGuess(c.config.MaxGuess))
-	s.shared = &prediction.Stream[S]{Store: s.queue, Blend: s.blend, Space: s.space}
+	s.queue = store.NewQueue(limits)
+	s.player = playback.NewPlayer(s.queue, blend, c.config.ReturnHalfLife, motion.MaxGuess(c.config.MaxGuess))
+	s.shared = &prediction.Stream[S]{Store: s.queue, Picture: s.player, Blend: s.blend, Space: s.space}
 	c.streams = append(c.streams, s)
-	c.guessers = append(c.guessers, s.queue)
+	c.guessers = append(c.guessers, s.player)
 	return s
 }
 
@@ -47,7 +49,7 @@ func (s *Stream[S]) Client() *Client { return s.client }
 // Playback is how the library's other packages reach the stream. A game has no
 // use for it, and what it returns is not part of the API.
 func (s *Stream[S]) Playback() inner.Sealed[S] {
-	return inner.Seal(inner.Parts[S]{Queue: s.queue, Predictions: s.shared})
+	return inner.Seal(inner.Parts[S]{Queue: s.queue, Player: s.player, Predictions: s.shared})
 }
 
 // Latest returns an entity as the newest snapshot has it, local or not, with no
@@ -63,10 +65,10 @@ func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) {
 // the playhead gets there. [Predictor.Control] calls SetLocal by itself.
 func (s *Stream[S]) SetLocal(id ID, local bool) { s.queue.SetLocal(id, local) }
 
-func (s *Stream[S]) advance(f playback.Frame) { s.queue.Advance(f) }
+func (s *Stream[S]) advance(f playback.Cue) { s.player.Advance(f) }
 
 func (s *Stream[S]) space() (*motion.Position[S], func(from, to S) S) {
-	return s.picture.position, s.physics.Slide
+	return s.positions.given, s.physics.Slide
 }
 
 func (s *Stream[S]) clear() { s.queue.Clear() }

@@ -41,4 +41,4 @@ func (s *Stream[S]) View() View {
 	return view
 }
 
-func (s *Stream[S]) span() playback.Span { return s.queue.Span() }
+func (s *Stream[S]) span() playback.Span { return s.player.Span() }

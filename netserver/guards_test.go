@@ -44,7 +44,7 @@ func TestAClaimCannotHaveTheStepRunWithoutBound(t *testing.T) {
 		return max(sent, 280+sent-240+(sent-240)%2*2)
 	}
 	most := 0
-	m.Run(6*time.Second, func(f yard.Frame) {
+	m.Run(6*time.Second, func(f yard.Seen) {
 		f.Rewind.At(1)
 		most, steps = max(most, steps), 0
 	})
@@ -54,7 +54,7 @@ func TestAClaimCannotHaveTheStepRunWithoutBound(t *testing.T) {
 func TestAnEntityThatWasLocalLowersTheVerdictUntilItsRingIsFull(t *testing.T) {
 	m := yard.NewMatch(t, netclient.Config{MinDelay: ms, MaxDelay: ms}, yard.Blend, netclient.Physics[yard.Body]{}, yard.Body{Y: 3000, VX: -3})
 	m.Play = func(tick int) { m.Stream.SetLocal(1, tick < 60) }
-	m.Run(2500*ms, func(f yard.Frame) {
+	m.Run(2500*ms, func(f yard.Seen) {
 		if f.Now < 1300*ms || f.Now > 2*time.Second {
 			testkit.Equal(t, "exact at "+f.Now.String(), f.Rewind.Verdict == netserver.Exact, f.Now > 2*time.Second)
 		}

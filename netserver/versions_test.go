@@ -34,7 +34,7 @@ func TestTheDrawingOfThisVersionIsFixed(t *testing.T) {
 			}
 		}
 		sum := 0.0
-		m.Run(10*time.Second, func(f yard.Frame) { sum += f.Drawn[1].X + f.Drawn[1].Y })
+		m.Run(10*time.Second, func(f yard.Seen) { sum += f.Drawn[1].X + f.Drawn[1].Y })
 		testkit.Near(t, "the sum of the positions, on "+name, sum, c.sum, 1e-6)
 		testkit.Equal(t, "the version", m.Stream.View().Detail[0], 32)
 	}
@@ -59,5 +59,5 @@ func TestAClaimOfAnotherVersionIsApproximateAndOffByNoMoreThanTheGuess(t *testin
 func TestAServerWithoutTheClientsPhysicsClaimsLess(t *testing.T) {
 	m := yard.NewMatch(t, netclient.Config{}, yard.Blend, yard.Physics, yard.Body{VX: -3})
 	m.History.SetPhysics(netclient.Physics[yard.Body]{Slide: yard.Slide})
-	m.Run(time.Second, func(f yard.Frame) { testkit.Equal(t, "the verdict", f.Rewind.Verdict, netserver.Approximate) })
+	m.Run(time.Second, func(f yard.Seen) { testkit.Equal(t, "the verdict", f.Rewind.Verdict, netserver.Approximate) })
 }

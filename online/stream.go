@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/netlerp/netlerp/internal/inner"
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/online/internal/protocol"
 	"github.com/netlerp/netlerp/wire"
@@ -43,7 +43,7 @@ func (s *Stream[S]) Feed(into *netclient.Stream[S]) Feed {
 	if into == nil {
 		return Feed{channel: s.channel, err: errors.New("it feeds a nil netclient.Stream")}
 	}
-	inner.Open(into.Playback()).Queue.Configure(func(c *playback.Config[S]) { c.Ordered = true })
+	inner.Open(into.Playback()).Queue.Configure(func(c *store.Config[S]) { c.Ordered = true })
 	for _, setUp := range s.onFeed {
 		setUp(into)
 	}

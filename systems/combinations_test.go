@@ -86,8 +86,8 @@ func TestFeaturesAndMishapsCombine(t *testing.T) {
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			m := newMayhem(t, seed)
-			var last yard.Frame
-			m.Run(18*time.Second, func(f yard.Frame) {
+			var last yard.Seen
+			m.Run(18*time.Second, func(f yard.Seen) {
 				if f.View < last.View {
 					t.Fatalf("the view went back from %v to %v", last.View, f.View)
 				}

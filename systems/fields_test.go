@@ -29,7 +29,7 @@ func TestOneShipTurnsEvenlyWhileAnothersTurretStaysInItsRange(t *testing.T) {
 			m.Bodies[0].State.Aim = float64(tick)
 			m.Bodies[1].State.Aim = min(max(15*math.Abs(float64(tick%88-44))-300, 0), 90)
 		}
-		m.Run(22*time.Second, func(f yard.Frame) {
+		m.Run(22*time.Second, func(f yard.Seen) {
 			testkit.Near(t, "the turret on "+link, f.Drawn[2].Aim, 45, 45+1e-9)
 			if f.Now > 5*time.Second && math.Abs(f.Drawn[1].Aim-last-1) > 0.2 {
 				uneven++
@@ -51,7 +51,7 @@ func TestTheManualsLineKeepsAStandingSpriteOnTheGround(t *testing.T) {
 				m.Bodies[0].State.VY = 20 * yard.Gravity
 			}
 		}
-		m.Run(time.Minute, func(f yard.Frame) {
+		m.Run(time.Minute, func(f yard.Seen) {
 			if b := f.Drawn[1]; !b.Airborne && b.Y > 2 {
 				frames++
 			}
@@ -80,7 +80,7 @@ func TestAnEntityCrossesTheSeamOfAMapThatWraps(t *testing.T) {
 			b.X, b.Y = math.Mod(5*float64(tick), width), width-1-math.Mod(3.3*float64(tick), width)
 			b.Y = math.Mod(b.Y+width, width)
 		}
-		m.Run(20*time.Second, func(f yard.Frame) {
+		m.Run(20*time.Second, func(f yard.Seen) {
 			if b, ticks := f.Drawn[1], 60*f.View.Seconds(); f.Now > 4*time.Second {
 				testkit.Near(t, name+": off in x", math.Remainder(b.X-5*ticks, width), 0, 0.1)
 				testkit.Near(t, name+": off in y", math.Remainder(b.Y+1+3.3*ticks, width), 0, 0.1)

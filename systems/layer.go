@@ -5,7 +5,7 @@ import (
 
 	"github.com/netlerp/netlerp/components"
 	"github.com/netlerp/netlerp/internal/inner"
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -36,10 +36,10 @@ type layer[S, H any] struct {
 	storage storage[S, H]
 	closed  bool
 
-	entities    []spawned[H]         // by ID
-	newcomers   []spawned[H]         // likewise, while one snapshot's spawns are under way
-	provisional []spawned[H]         // likewise: what a predictor has spawned, and the server has yet to
-	frame       *playback.Changes[S] // while a Render is under way
+	entities    []spawned[H]      // by ID
+	newcomers   []spawned[H]      // likewise, while one snapshot's spawns are under way
+	provisional []spawned[H]      // likewise: what a predictor has spawned, and the server has yet to
+	frame       *store.Changes[S] // while a Render is under way
 }
 
 // anyLayer is a layer of any state and handle.

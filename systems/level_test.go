@@ -34,7 +34,7 @@ func TestAPlayerWhoLandsInAStallIsNeverInsideTheFloor(t *testing.T) {
 		m := hopper(t, p)
 		m.Every = 1
 		m.Stall(5*90+36, stall)
-		m.Run(10*time.Second, func(f yard.Frame) {
+		m.Run(10*time.Second, func(f yard.Seen) {
 			rewound, _ := f.Rewind.At(1)
 			if depth = max(depth, -f.Drawn[1].Y, -rewound.State.Y); f.Rewind.Verdict != netserver.Exact {
 				inexact++
@@ -61,7 +61,7 @@ func TestWithNoLevelAnEntityLeavesAWallWhenSnapshotsReturn(t *testing.T) {
 	m, deepest := yard.NewMatch(t, netclient.Config{}, yard.Blend, physics{}, yard.Body{VX: 2}), 0.0
 	m.Every = 1
 	m.Stall(first, stall)
-	m.Run(7*time.Second, func(f yard.Frame) {
+	m.Run(7*time.Second, func(f yard.Seen) {
 		depth := f.Drawn[1].X - yard.WallLeft
 		if deepest = max(deepest, depth); depth > 0 && f.Now > netclient.TickTime(first+stall, 60)+100*ms {
 			t.Fatalf("at %v it is still %v px into the wall", f.Now, depth)
@@ -74,7 +74,7 @@ func TestAThinWallIsNotCrossedWhenTheServerStops(t *testing.T) {
 	for name, p := range told {
 		m, furthest := yard.NewMatch(t, netclient.Config{}, yard.Blend, p, yard.Body{VX: 2}), 0.0
 		m.Stall(285, 1000)
-		m.Run(7*time.Second, func(f yard.Frame) { furthest = max(furthest, f.Drawn[1].X) })
+		m.Run(7*time.Second, func(f yard.Seen) { furthest = max(furthest, f.Drawn[1].X) })
 		testkit.Equal(t, "the furthest x with "+name, furthest, yard.WallLeft)
 	}
 }
@@ -86,7 +86,7 @@ func TestWithTheStepABallTouchesTheFloorBetweenSnapshots(t *testing.T) {
 		delay := 205 * ms
 		m := yard.NewMatch(t, netclient.Config{MinDelay: delay, MaxDelay: delay}, yard.Blend, p, truth[0])
 		m.Every = 6
-		m.Run(4*time.Second, func(f yard.Frame) {
+		m.Run(4*time.Second, func(f yard.Seen) {
 			tick, part := math.Modf(60 * f.View.Seconds())
 			for len(truth) < int(tick)+2 {
 				truth = append(truth, yard.Step(truth[len(truth)-1]))
@@ -129,7 +129,7 @@ func TestABulletFliesFromItsFirstFrame(t *testing.T) {
 	} {
 		m, seen := shooter(t, c.physics), map[netclient.ID]bool{}
 		m.Stream.SetCoasting(c.coasting)
-		m.Run(12200*ms, func(f yard.Frame) {
+		m.Run(12200*ms, func(f yard.Seen) {
 			for id, bullet := range f.Drawn {
 				flown := 60*f.View.Seconds() - float64(id) + 1
 				if id > 300 && flown < 27 {
@@ -147,7 +147,7 @@ func TestAStepThatGuessesBadlyLosesByItself(t *testing.T) {
 	rising := func(b yard.Body) yard.Body { b.VY += 3; return yard.Step(b) }
 	m := yard.NewMatch(t, netclient.Config{}, yard.Blend, physics{Step: rising}, yard.Body{VX: -3})
 	wrong := 0.0
-	m.Run(6*time.Second, func(f yard.Frame) {
+	m.Run(6*time.Second, func(f yard.Seen) {
 		off := yard.Apart(f.Drawn[1], yard.Body{X: -180 * f.View.Seconds()})
 		if wrong = max(wrong, off); f.Now > 3*time.Second {
 			testkit.Near(t, "how far off it is", off, 0, 0.01)
@@ -173,7 +173,7 @@ func TestAWildStepOrSlideSpoilsOnlyItsEntityAndOnlyWhileItLasts(t *testing.T) {
 		} {
 			m := yard.NewMatch(t, netclient.Config{}, yard.Blend, p, yard.Body{VX: -3}, yard.Body{VX: -3})
 			m.Play = func(tick int) { m.Bodies[0].State.Aim = map[bool]float64{true: 1}[tick/30 == 8] }
-			m.Run(7*time.Second, func(f yard.Frame) {
+			m.Run(7*time.Second, func(f yard.Seen) {
 				what, truth := fmt.Sprintf("at %v, with a %s that gives %v, ", f.View, name, wild), -180*f.View.Seconds()
 				if f.Now > 3*time.Second {
 					testkit.Near(t, what+"the other entity", f.Drawn[2].X, truth, 0.5)

@@ -3,7 +3,7 @@ package systems
 import (
 	"slices"
 
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -36,7 +36,7 @@ func (l *layer[S, H]) spawnArrivals() {
 	l.spawnProvisional()
 }
 
-func (l *layer[S, H]) spawn(s *playback.Spawn[S]) spawned[H] {
+func (l *layer[S, H]) spawn(s *store.Spawn[S]) spawned[H] {
 	if confirmed, ok := l.confirm(s); ok {
 		return confirmed
 	}
@@ -45,7 +45,7 @@ func (l *layer[S, H]) spawn(s *playback.Spawn[S]) spawned[H] {
 }
 
 func (l *layer[S, H]) listNewcomers() {
-	l.entities = playback.Merge(l.entities, l.newcomers, func(e *spawned[H]) netclient.ID { return e.id })
+	l.entities = store.Merge(l.entities, l.newcomers, func(e *spawned[H]) netclient.ID { return e.id })
 	clear(l.newcomers)
 	l.newcomers = l.newcomers[:0]
 }

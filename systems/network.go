@@ -1,6 +1,6 @@
 package systems
 
-import "github.com/netlerp/netlerp/internal/playback"
+import "github.com/netlerp/netlerp/internal/store"
 
 // network is the network system: it appends to each entity's buffer the
 // samples that have arrived.
@@ -9,7 +9,7 @@ func (l *layer[S, H]) network() {
 	l.appendSamples(l.reader.Samples())
 }
 
-func (l *layer[S, H]) appendSamples(changes *playback.Changes[S]) {
+func (l *layer[S, H]) appendSamples(changes *store.Changes[S]) {
 	if changes.Restarted {
 		l.despawnAll()
 	}

@@ -21,7 +21,7 @@ type overlay[S any] struct {
 }
 
 func newOverlay[S any](stream inner.Parts[S]) *overlay[S] {
-	return &overlay[S]{Reader: stream.Queue.NewReader(), source: stream.Predictions}
+	return &overlay[S]{Reader: stream.Player.NewReader(), source: stream.Predictions}
 }
 
 // readPredictions comes first in a frame, for it may change which entities exist.

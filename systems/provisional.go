@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/internal/playback"
+	"github.com/netlerp/netlerp/internal/store"
 	"github.com/netlerp/netlerp/netclient"
 )
 
@@ -23,7 +23,7 @@ func (l *layer[S, H]) spawnProvisional() {
 }
 
 // confirm turns a provisional entity into the server's, if that is what s is.
-func (l *layer[S, H]) confirm(s *playback.Spawn[S]) (confirmed spawned[H], ok bool) {
+func (l *layer[S, H]) confirm(s *store.Spawn[S]) (confirmed spawned[H], ok bool) {
 	for _, p := range l.reader.of(s.Record.ID) {
 		if e := l.find(p.Provisional); e != nil && p.Provisional != 0 {
 			if buffer := l.storage.buffer(&e.handle); buffer != nil {

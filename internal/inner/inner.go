@@ -5,11 +5,13 @@ package inner
 import (
 	"github.com/netlerp/netlerp/internal/playback"
 	"github.com/netlerp/netlerp/internal/prediction"
+	"github.com/netlerp/netlerp/internal/store"
 )
 
 // Parts are what a stream is made of.
 type Parts[S any] struct {
-	Queue       *playback.Queue[S]
+	Queue       *store.Queue[S]
+	Player      *playback.Player[S]
 	Predictions *prediction.Stream[S]
 }
 

@@ -30,16 +30,16 @@ const (
 	longestCoast = time.Second
 )
 
-// Player plays a queue. The queue's methods and [Player.Span] may be called
-// from any goroutine, and the rest belong to the game's.
+// Player plays a queue. [Player.Span] may be called from any goroutine,
+// and its other methods belong to the game's.
 type Player[S any] struct {
-	*store.Queue[S]
+	queue    *store.Queue[S]
 	sampler  motion.Sampler[S]
 	advisor  *autodelay.Advisor[S] // nil without a position
 	maxGuess time.Duration
 	blends   bool
 
-	frame     Frame
+	frame     Cue
 	frames    int
 	window    store.Window
 	lag       store.Lag
@@ -56,8 +56,8 @@ type Player[S any] struct {
 	epoch int // the queue's, that span is of
 }
 
-// Frame is the client's playhead in one frame.
-type Frame struct {
+// Cue is what the client tells each of its streams in a frame.
+type Cue struct {
 	Now           time.Duration // local time
 	Playhead      time.Duration // server time
 	Extrapolation time.Duration // how far past its newest snapshot a stream with no position may be drawn
@@ -66,10 +66,10 @@ type Frame struct {
 	Still         bool          // the server is paused or idle
 }
 
-// NewPlayer returns a player of an empty queue. Its config's Blends and Ahead are filled in.
-func NewPlayer[S any](config store.Config[S], blend func(a, b S, t float64) S, halfLife, maxGuess time.Duration) *Player[S] {
-	config.Blends, config.Ahead = blend != nil, aheadOfLines
-	p := &Player[S]{Queue: store.NewQueue(config), maxGuess: maxGuess, blends: config.Blends}
+// NewPlayer returns a player of an empty queue.
+func NewPlayer[S any](queue *store.Queue[S], blend func(a, b S, t float64) S, halfLife, maxGuess time.Duration) *Player[S] {
+	p := &Player[S]{queue: queue, maxGuess: maxGuess, blends: blend != nil}
+	queue.Configure(func(c *store.Config[S]) { c.Blends, c.Ahead = p.blends, aheadOfLines })
 	p.window.Newest = -never
 	p.sampler.Blend, p.sampler.HalfLife = motion.Blender(blend), halfLife
 	return p
@@ -81,7 +81,7 @@ func (p *Player[S]) SetPosition(position *motion.Position[S]) {
 	if p.sampler.Position = position; position != nil {
 		ahead = aheadOfCurves
 	}
-	p.Configure(func(c *store.Config[S]) { c.Ahead = ahead })
+	p.queue.Configure(func(c *store.Config[S]) { c.Ahead = ahead })
 	p.restart()
 }
 
@@ -96,14 +96,14 @@ func (p *Player[S]) restart() {
 	if p.advisor != nil {
 		p.advisor.Restart()
 	} else if p.sampler.Position != nil {
-		p.advisor = autodelay.NewAdvisor(p.Queue, &p.sampler)
+		p.advisor = autodelay.NewAdvisor(p.queue, &p.sampler)
 	}
 	p.restarts++
 	p.recording = recording{log: claim.NewLog(), newest: never, model: p.recording.model}
 }
 
 // Advance moves the stream to a frame. It calls nothing of the game's.
-func (p *Player[S]) Advance(f Frame) {
+func (p *Player[S]) Advance(f Cue) {
 	w, m, epoch := &p.window, &p.moment, p.window.Epoch
 	elapsed := f.Now - p.frame.Now
 	p.frame = f
@@ -112,7 +112,7 @@ func (p *Player[S]) Advance(f Frame) {
 	if p.sampler.Position != nil {
 		overrun = p.maxGuess
 	}
-	p.Queue.Advance(w, func(w *store.Window) time.Duration {
+	p.queue.Advance(w, func(w *store.Window) time.Duration {
 		if w.View == -never { // the first frame of a connection
 			p.lag = store.Lag{}
 		}
@@ -170,7 +170,7 @@ func (p *Player[S]) Steer(model motion.Model, fieldsLag time.Duration) {
 
 // Overtaken reports whether the queue has been cleared, as for another room,
 // while the stores and worlds may still hold entities from before.
-func (p *Player[S]) Overtaken() bool { return p.reader != nil && p.shown != p.Epoch() }
+func (p *Player[S]) Overtaken() bool { return p.reader != nil && p.shown != p.queue.Epoch() }
 
 // isStill reports whether the server has stopped, or this stream has while the others go on.
 func (p *Player[S]) isStill(w *store.Window) bool {

@@ -11,7 +11,7 @@ import (
 
 // Reader draws the entities of one store or world. It belongs to the game's goroutine.
 type Reader[S any] struct {
-	*store.Reader[S]
+	lives    *store.Reader[S]
 	player   *Player[S]
 	window   *store.Window
 	memories []motion.Memory[S] // by slot; a stream that is only ever blended has none
@@ -23,18 +23,21 @@ type Reader[S any] struct {
 }
 
 // NewReader returns a reader that has seen no entity yet.
-func (p *Player[S]) NewReader() *Reader[S] { return &Reader[S]{Reader: p.Queue.NewReader(), player: p} }
+func (p *Player[S]) NewReader() *Reader[S] { return &Reader[S]{lives: p.queue.NewReader(), player: p} }
+
+// Restart makes the next read begin again with no entities.
+func (r *Reader[S]) Restart() { r.lives.Restart() }
 
 // Samples reads what has arrived for the entities that are spawned already.
 func (r *Reader[S]) Samples() *store.Changes[S] {
-	r.player.shown = r.player.Epoch()
-	return r.Reader.Samples()
+	r.player.shown = r.player.queue.Epoch()
+	return r.lives.Samples()
 }
 
 // Frame reads what the playhead has reached, and sets the moment that [Reader.Sample] draws.
 func (r *Reader[S]) Frame() *store.Changes[S] {
 	p, m := r.player, &r.player.moment
-	changes, w := r.Reader.Frame(m.Elapsed)
+	changes, w := r.lives.Frame(m.Elapsed)
 	r.window, p.reader = w, r
 	if r.restarts != p.restarts {
 		r.memories = r.memories[:0]
@@ -59,7 +62,7 @@ func (r *Reader[S]) Plain() (view time.Duration, blend func(a, b S, t float64) S
 }
 
 // ID is that of entity i.
-func (r *Reader[S]) ID(i int) store.ID { return r.Cursors()[i].ID }
+func (r *Reader[S]) ID(i int) store.ID { return r.lives.Cursors()[i].ID }
 
 // View is the server time at which an entity is drawn.
 func (r *Reader[S]) View(id store.ID) time.Duration {
@@ -71,7 +74,7 @@ func (r *Reader[S]) View(id store.ID) time.Duration {
 
 // find returns an entity's cursor, or nil.
 func (r *Reader[S]) find(id store.ID) *store.Cursor {
-	cursors := r.Cursors()
+	cursors := r.lives.Cursors()
 	if i := sort.Search(len(cursors), func(i int) bool { return cursors[i].ID >= id }); i < len(cursors) && cursors[i].ID == id {
 		return &cursors[i]
 	}
@@ -80,7 +83,7 @@ func (r *Reader[S]) find(id store.ID) *store.Cursor {
 
 // Sample returns what to draw of entity i, or false if it is local.
 func (r *Reader[S]) Sample(i int, ring *components.InterpolationBuffer[S]) (S, bool) {
-	p, c := r.player, &r.Cursors()[i]
+	p, c := r.player, &r.lives.Cursors()[i]
 	if c.News != store.NoNews || c.Slot >= len(r.memories) {
 		r.takeNews(c)
 	}
@@ -145,7 +148,7 @@ type delayed[S any] struct {
 // Delayed returns a remote entity as the last frame drew it, or would have.
 func (p *Player[S]) Delayed(id store.ID) (state S, ok bool) {
 	d, moment := &p.delayed, &p.moment
-	if d.ring, ok = p.Ring(id); !ok {
+	if d.ring, ok = p.queue.Ring(id); !ok {
 		return state, false
 	}
 	d.memory.Forget()

@@ -18,7 +18,7 @@ type Span struct {
 func (p *Player[S]) Span() Span {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.epoch != p.Epoch() {
+	if p.epoch != p.queue.Epoch() {
 		return Span{}
 	}
 	return p.span

@@ -57,7 +57,7 @@ func (c *control[S]) followServer() {
 // take makes the entity local. If it was drawn as a remote one, it fades from there.
 func (c *control[S]) take() {
 	sim, stream := c.rules.sim, c.rules.stream
-	delayed, drawn := stream.Store.Delayed(c.id)
+	delayed, drawn := stream.Picture.Delayed(c.id)
 	if drawn {
 		for _, p := range stream.appendGroups(stream.appendReleased(nil)) {
 			if p.ID == c.id {
@@ -77,7 +77,7 @@ func (c *control[S]) letGo() {
 	sim, stream := c.rules.sim, c.rules.stream
 	if c.held {
 		drawn, present := c.drawn()
-		present = present && !c.rules.stream.Store.Overtaken() // it is of the next room, and the frame is not
+		present = present && !c.rules.stream.Picture.Overtaken() // it is of the next room, and the frame is not
 		if c.held = false; stream.holder(c.id) == nil {
 			stream.Store.SetLocal(c.id, false)
 			if present && sim.config.HalfLife > 0 {
@@ -99,7 +99,7 @@ func (c *control[S]) State() (S, bool) {
 func (c *control[S]) Drawn() (S, bool) {
 	c.followServer()
 	drawn, present := c.drawn()
-	present = present && !c.rules.stream.Store.Overtaken() // it is of the next room, and the frame is not
+	present = present && !c.rules.stream.Picture.Overtaken() // it is of the next room, and the frame is not
 	if riders := c.rules.stream.Riders; riders != nil && present {
 		if seated, ok := riders.Draw(c.id); ok {
 			return seated, true

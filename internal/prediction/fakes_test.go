@@ -36,7 +36,7 @@ type newest[S any] struct {
 func newStream[S any](blend func(a, b S, t float64) S) (*prediction.Stream[S], *newest[S]) {
 	s := new(newest[S])
 	noSpace := func() (*motion.Position[S], func(from, to S) S) { return nil, nil }
-	return &prediction.Stream[S]{Store: s, Blend: blend, Space: noSpace}, s
+	return &prediction.Stream[S]{Store: s, Picture: s, Blend: blend, Space: noSpace}, s
 }
 
 func (s *newest[S]) put(at time.Duration, records ...store.Record[S]) {

@@ -17,10 +17,9 @@ const maxWithheld = 32
 // ID is netclient.ID.
 type ID = store.ID
 
-// Store is what prediction needs of a stream's snapshots. A playback.Player is one.
+// Store is what prediction needs of a stream's snapshots. A store.Queue is one.
 type Store[S any] interface {
 	Epoch() int
-	Overtaken() bool
 	Version() int
 	Newest() time.Duration
 	Playhead() (time.Duration, bool)
@@ -29,18 +28,24 @@ type Store[S any] interface {
 	AppendLatest(dst []store.Record[S]) []store.Record[S]
 	AppendRemoved(dst []store.Reading[S]) []store.Reading[S]
 	Removed(id ID) bool
-	Delayed(id ID) (S, bool)
 	Teleported(from, to S) bool
 	SetLocal(id ID, local bool)
 	SetHidden(id ID, hidden bool)
 	SkipLives(id ID)
 }
 
+// Picture is what it needs of the stream's delayed picture. A playback.Player is one.
+type Picture[S any] interface {
+	Delayed(id ID) (S, bool)
+	Overtaken() bool
+}
+
 // Stream is what the predictors of one stream share, with each other and with
 // packages systems and online.
 type Stream[S any] struct {
-	Store Store[S]
-	Blend func(a, b S, t float64) S
+	Store   Store[S]
+	Picture Picture[S]
+	Blend   func(a, b S, t float64) S
 	// Space returns the stream's position and its level, as they are now. Either may be nil.
 	Space func() (position *motion.Position[S], slide func(from, to S) S)
 	// Riders is nil unless the stream has riders or carriers.

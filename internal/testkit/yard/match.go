@@ -32,8 +32,8 @@ type Match struct {
 	store *systems.Store[Body]
 }
 
-// Frame is what one frame drew, and what the server made of its claim.
-type Frame struct {
+// Seen is what one frame drew, and what the server made of its claim.
+type Seen struct {
 	Now, View time.Duration
 	Drawn     map[netclient.ID]Body
 	Rewind    netserver.Rewind[Body]
@@ -63,7 +63,7 @@ func NewMatch(t testkit.T, config netclient.Config, blend func(a, b Body, t floa
 
 // Run plays for some time, and calls see after each frame that draws anything.
 // It ends the test if a rewind that is called exact is not the picture.
-func (m *Match) Run(length time.Duration, see func(Frame)) {
+func (m *Match) Run(length time.Duration, see func(Seen)) {
 	m.T.Helper()
 	link, err := netsim.NewLink[netclient.Snapshot[Body]](m.Link, m.Seed)
 	testkit.Must(m.T, err)
@@ -75,7 +75,7 @@ func (m *Match) Run(length time.Duration, see func(Frame)) {
 		}
 		m.Frame(now)
 		view := m.Stream.View()
-		f := Frame{now, view.Time, maps.Collect(m.store.All()), m.History.Rewind(view, nil)}
+		f := Seen{now, view.Time, maps.Collect(m.store.All()), m.History.Rewind(view, nil)}
 		if m.checkExact(f); len(f.Drawn) > 0 {
 			see(f)
 		}
@@ -95,7 +95,7 @@ func (m *Match) serve(tick int, link *netsim.Link[netclient.Snapshot[Body]]) {
 	}
 }
 
-func (m *Match) checkExact(f Frame) {
+func (m *Match) checkExact(f Seen) {
 	m.T.Helper()
 	if f.Rewind.Verdict != netserver.Exact {
 		return
