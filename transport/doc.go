@@ -18,9 +18,10 @@
 // On a server it returns at once, and repeats a lost reason for 3 s. On a client
 // it waits up to 250 ms for the peer, so the process may exit right after.
 //
-// A listener refuses a client in the same way, after the dial has succeeded. Its
-// reasons are "server full", "server full: too many connections from this
-// address", "server draining" and, when it closes, "server shutting down".
+// A listener refuses a client in the same way, after the dial has succeeded,
+// because a browser hides why a handshake failed. Its reasons are "server full",
+// "server full: too many connections from this address", "server draining" and,
+// when it closes, "server shutting down".
 //
 // # Limits
 //

@@ -10,6 +10,18 @@
 //
 // A LINK is a preset, a CSV trace, the output of ping, a game's own log with
 // -columns, or - for standard input.
+//
+// Where a recording leaves something open, netlab says what it assumed:
+//
+//   - A column with no unit is in milliseconds.
+//   - Rows with one send time are copies of one snapshot, and the first to arrive
+//     counts. So keep only one client's rows.
+//   - Times that step back, in a log, are packets out of order. A send time over
+//     10 s back is refused.
+//   - Gaps in regular send times are losses. A server's pause looks the same.
+//   - With uneven send times, and no row marked as lost, the loss is unknown.
+//   - No arrival for 5 s, and for five intervals, is an outage. advise and compare
+//     cut it out, if a second remains; replay gives both figures.
 package main
 
 import (

@@ -2,6 +2,10 @@
 // figures, a graph of the last few seconds, and the samples of one entity. It is
 // see-through, and drawn in whole pixels, so it is sharp at any Layout.
 //
+// The HUD is 208 pixels wide, enlarged by whole numbers until its rows are at
+// least 11 CSS pixels tall. A short screen gets fewer figures, and at last the
+// compact form. Pixel art, such as a 320×180 screen, gets a font half that size.
+//
 // docs/hud.md in the module says how to read it.
 package hud
 
