@@ -1,7 +1,11 @@
 //go:build !js
 
 // Server runs the arena with no window, until it is interrupted.
-// -h lists its flags.
+// -h lists its flags. On SIGINT or SIGTERM it tells its clients that it is stopping.
+//
+// It rounds the ships' fields, except for a peer that speaks only wire format 1.
+// A server of that format rewinds in straight lines, so against one, turn
+// guessing off for exact hits.
 package main
 
 import (
