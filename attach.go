@@ -32,12 +32,15 @@ func Attach[S, C any, R, CR comparable](riders *Kind[S, R], carriers *Kind[C, CR
 	return riders
 }
 
+// maxRiders bounds a chain of riders, as package netclient does, and so ends a cycle.
+const maxRiders = 16
+
 // A seat is an attachment to carriers of any kind.
 type seat[S any] interface {
 	draw(*Client)
 	rewind(*Server, netserver.Rewind[S]) netserver.Rewind[S]
 	// place returns false if the rider is not on a carrier of that kind.
-	place(s *Server, rider S) (S, bool)
+	place(s *Server, rider S, depth int) (S, bool)
 }
 
 type attachment[S, C any, R, CR comparable] struct {
@@ -51,10 +54,10 @@ func (a *attachment[S, C, R, CR]) draw(c *Client) {
 }
 
 func (a *attachment[S, C, R, CR]) rewind(s *Server, riders netserver.Rewind[S]) netserver.Rewind[S] {
-	return netserver.Attach(riders, a.carriers.source(s).rewindUnseated(), a.Seat)
+	return netserver.Attach(riders, a.carriers.source(s).rewind(), a.Seat)
 }
 
-func (a *attachment[S, C, R, CR]) place(s *Server, rider S) (S, bool) {
+func (a *attachment[S, C, R, CR]) place(s *Server, rider S, depth int) (S, bool) {
 	carriers := a.carriers.source(s)
 	id, _ := a.Carrier(rider)
 	entity, ok := carriers.find(id)
@@ -62,20 +65,32 @@ func (a *attachment[S, C, R, CR]) place(s *Server, rider S) (S, bool) {
 		return rider, false
 	}
 	carrier, err := carriers.load(entity) // the snapshot reports it
-	return a.Place(rider, *carrier), err == nil
+	seated, _ := carriers.seated(*carrier, depth+1)
+	return a.Place(rider, seated), err == nil
+}
+
+// seated returns a state as it is on its carrier, or false if it rides none.
+func (s *source[S, R]) seated(state S, depth int) (S, bool) {
+	for i := 0; i < len(s.kind.seats) && depth < maxRiders; i++ {
+		if seated, riding := s.kind.seats[i].place(s.server, state, depth); riding {
+			return seated, true
+		}
+	}
+	return state, false
 }
 
 func (s *source[S, R]) seatRiders() {
-	for _, seat := range s.kind.seats {
-		s.each(func(_ handle[R], entity R) bool {
-			if rider, err := s.load(entity); err == nil {
-				if seated, riding := seat.place(s.server, *rider); riding {
-					s.save(entity, &seated)
-				}
-			}
-			return true
-		})
+	if s.kind.seats == nil {
+		return
 	}
+	s.each(func(_ handle[R], entity R) bool {
+		if rider, err := s.load(entity); err == nil {
+			if seated, riding := s.seated(*rider, 0); riding {
+				s.save(entity, &seated)
+			}
+		}
+		return true
+	})
 }
 
 func (p *replica[S, R]) attach() {

@@ -35,8 +35,12 @@ type Client struct {
 	entity     netclient.ID // that the player controls, or 0
 	view       func() netclient.View
 
-	stale    atomic.Pointer[error] // set by the goroutine that dials
-	reported string                // the last trouble with the connection
+	// afterRender has the frame's events, which wait until the states are written,
+	// and then its despawns, which wait for the events.
+	afterRender []func()
+
+	stale    atomic.Pointer[plainError] // set by the goroutine that dials
+	reported string                     // the last trouble with the connection
 }
 
 // Run is a game's main function. It starts what the options ask for, logs the
@@ -149,7 +153,14 @@ func (c *Client) Update() error {
 }
 
 // Render brings the world to the moment that this frame shows, and fires the events that are due.
-func (c *Client) Render() { c.Systems.Render() }
+func (c *Client) Render() {
+	c.Systems.Render()
+	for len(c.afterRender) > 0 {
+		next := c.afterRender[0]
+		c.afterRender = c.afterRender[1:]
+		next()
+	}
+}
 
 // Close leaves the game, and closes the client's own server if it has one.
 func (c *Client) Close() error { return errors.Join(c.Online.Close(), c.closeServer()) }

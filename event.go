@@ -10,8 +10,9 @@ import (
 )
 
 // An Event is something that happens once, such as a shot or an explosion. It
-// reaches a client once and in order, when the picture gets to its tick. One who
-// joins later misses it, so keep what lasts in a [Kind] or a [Value].
+// reaches a client once and in order, when the picture gets to the next snapshot.
+// The client's world then has what that tick changed, and still has what it removed.
+// One who joins later misses it, so keep what lasts in a [Kind] or a [Value].
 type Event[T comparable] struct {
 	declared
 	channel    *online.Events[T]
@@ -42,17 +43,16 @@ func (e *Event[T]) prepare() {
 func (e *Event[T]) Send(s *Server, event T, to ...*Player) {
 	e.references.toIDs(&s.end, &event)
 	if len(to) == 0 {
-		s.check(e.channel.Broadcast(s.Online, event))
+		to = s.players
 	}
 	for _, p := range to {
 		e.sendTo(p, event)
 	}
 }
 
+// sendTo waits for the next snapshot, so that the event has the same time as what its tick changed.
 func (e *Event[T]) sendTo(p *Player, event T) {
-	if p.Err() == nil {
-		p.server.check(e.channel.Send(p.Peer, event))
-	}
+	p.events = append(p.events, func() error { return e.channel.Send(p.Peer, event) })
 }
 
 // Announce is Send for a step or a Move, which run at both ends. The player whose
@@ -101,7 +101,9 @@ func (e *Event[T]) join(c *Client) (any, error) {
 			f(event)
 		}
 	}
-	events := netclient.NewEvents(c.Systems.Client(), func(event netclient.Event[T]) { tell(l.handle, event.Value) })
+	events := netclient.NewEvents(c.Systems.Client(), func(event netclient.Event[T]) {
+		c.afterRender = append(c.afterRender, func() { tell(l.handle, event.Value) })
+	})
 	c.feeds = append(c.feeds, e.channel.Feed(events))
 	c.predicting = append(c.predicting, func(p netclient.AnyPredictor) (err error) {
 		config := netclient.EffectsConfig[T]{Match: e.match, OnUndo: func(event T) { tell(l.undo, event) }}

@@ -123,9 +123,14 @@ func (k *Kind[S, R]) needBody() {
 // rewind returns the kind as the acting player saw it, with its riders seated.
 func (s *source[S, R]) rewind() netserver.Rewind[S] {
 	seen := s.rewindUnseated()
+	if s.seating { // the kind carries itself, or one of its own carriers
+		return seen
+	}
+	s.seating = true
 	for _, seat := range s.kind.seats {
 		seen = seat.rewind(s.server, seen)
 	}
+	s.seating = false
 	return seen
 }
 

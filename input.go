@@ -30,8 +30,9 @@ type Input[S, I any] struct {
 //
 // So the step may depend only on the world and on its arguments, and what it must
 // remember must be in a field that is sent. On a client it may change the player's
-// entity and those of [Kind.Predict], and add entities that have keys. Any other
-// change lasts only until the next Render. For a sound, use [Event.Announce].
+// entity and those of [Kind.Predict], and add entities that have keys. It sees the
+// other entities as they are drawn, and the next Render undoes any change to them.
+// For a sound or a particle, use [Event.Announce], or each replay makes another.
 //
 // An input says what is held down, in up to 200 bytes, and is not to be trusted.
 // A bool tagged net:"press" is true in exactly one step for each press of its key.

@@ -42,14 +42,22 @@ func (c *Client) accept(text string) (transport.Dialer, error) {
 		conn, err := dial(ctx)
 		switch {
 		case errors.Is(err, transport.ErrCertificate):
-			stale := fmt.Errorf("netlerp: the invitation is stale, for the host has started again since: ask for a new one (%w)", err)
-			c.stale.Store(&stale)
+			c.stale.Store(&plainError{"netlerp: the invitation is stale, for the host has started again since: ask for a new one", err})
 		case errors.Is(err, transport.ErrNoAnswer):
-			err = fmt.Errorf("the host has stopped, or its address cannot be reached from this network (%w)", err)
+			err = &plainError{"no answer from " + address + ": the host has stopped, or cannot be reached from this network", err}
 		}
 		return conn, err
 	}, nil
 }
+
+// A plainError is fit to show to a player. Its cause is there to unwrap.
+type plainError struct {
+	text  string
+	cause error
+}
+
+func (e *plainError) Error() string { return e.text }
+func (e *plainError) Unwrap() error { return e.cause }
 
 func simulate(dial transport.Dialer, link string) (transport.Dialer, error) {
 	profile, err := netsim.Load(link)
@@ -66,7 +74,7 @@ func simulate(dial transport.Dialer, link string) (transport.Dialer, error) {
 // checkConnection returns what ends the game, and reports other trouble when it changes.
 func (c *Client) checkConnection() error {
 	if stale := c.stale.Load(); stale != nil {
-		return *stale
+		return stale
 	}
 	switch status := c.Online.Status(); {
 	case status.State == online.Closed:

@@ -37,6 +37,7 @@ type Kind[S any, R comparable] struct {
 	worldType  reflect.Type // nil unless it lives in an ECS world
 
 	physics netclient.Physics[S]
+	step    func(S) S
 	move    func(World, R) bool
 	body    body
 	seats   []seat[S]
@@ -74,6 +75,9 @@ func (k *Kind[S, R]) prepare() {
 	if k.tags != nil && needsPosition && len(fields.With(k.fields, fields.Position)) == 0 {
 		g.refuse(fmt.Errorf(`%s has a shape or Physics, but no position: tag a field net:"position"`, k.name))
 	}
+	if k.physics.Step == nil {
+		k.physics.Step = k.step
+	}
 	if presses := fields.With(k.fields, fields.Press); len(presses) > 0 {
 		g.refuse(fmt.Errorf(`%s is tagged net:"press", which is for the type of NewInput: drop the tag`, presses[0].Path))
 	}
@@ -88,14 +92,23 @@ func (k *Kind[S, R]) prepare() {
 }
 
 // Physics tells the picture about the level, so that no entity is drawn inside
-// a wall, and gives it a step to guess by. It moves nothing in the game. A zero
-// Rate means the game's. The references in its states are not entities.
+// a wall. It moves nothing in the game: its Step is only a way to guess, as for a
+// player who keeps going. A zero Rate means the game's. The references in its states are not entities.
 func (k *Kind[S, R]) Physics(physics netclient.Physics[S]) *Kind[S, R] {
 	k.physics = physics
 	return k
 }
 
-// Move gives the kind a tick of its own, as for a bullet, a ball or a lift. It
+// Step gives the kind a tick that depends only on its state and the level, as a
+// ball's does. It is three things in one: it moves the entities, just before any
+// Move, it predicts them, and the picture guesses by it, unless Physics has a Step of its own.
+// The references in its states are not entities.
+func (k *Kind[S, R]) Step(step func(S) S) *Kind[S, R] {
+	k.step = step
+	return k
+}
+
+// Move gives the kind a tick that can touch the world, as a bullet's does. It
 // runs before the players' steps: on the server for every entity, and on a client
 // for those that it predicts. It returns false to remove the entity, and has the
 // same limits as the step of [NewInput].
@@ -108,6 +121,20 @@ func (k *Kind[S, R]) Physics(physics netclient.Physics[S]) *Kind[S, R] {
 func (k *Kind[S, R]) Move(move func(w World, entity R) (alive bool)) *Kind[S, R] {
 	k.move = move
 	return k
+}
+
+func (k *Kind[S, R]) moves() bool { return k.step != nil || k.move != nil }
+
+// tick runs an entity's Step and Move.
+func (k *Kind[S, R]) tick(w World, entity R) (alive bool) {
+	if k.step != nil {
+		t := k.table(w)
+		if state, err := t.load(entity); err == nil { // the snapshot reports it
+			*state = k.step(*state)
+			t.save(entity, state)
+		}
+	}
+	return k.move == nil || k.move(w, entity)
 }
 
 func (k *Kind[S, R]) table(w World) *table[S, R]       { return stateOf[*table[S, R]](w, &k.declared) }

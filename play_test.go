@@ -1,12 +1,15 @@
 package netlerp_test
 
 import (
+	"math"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/netlerp/netlerp"
 	"github.com/netlerp/netlerp/internal/testkit"
 	"github.com/netlerp/netlerp/netclient"
+	"github.com/netlerp/netlerp/netclient/netsim"
 	"github.com/netlerp/netlerp/netlerptest"
 )
 
@@ -178,5 +181,102 @@ func TestAPlayerWhoLeavesTakesTheirEntityUnlessTheRulesKeepIt(t *testing.T) {
 		m.Leave(m.Clients[0])
 		m.Play(time.Second)
 		testkit.Equal(t, "ships", count(d.ships, m.Server), 1)
+	})
+}
+
+type ball struct {
+	X, Y float64 `net:"position"`
+	VX   float64
+}
+
+// A pennant rides a ball, or another pennant.
+type pennant struct {
+	X, Y float64      `net:"position"`
+	On   netclient.ID `net:"carrier"`
+}
+
+// bounce rolls a ball between x 0 and 100.
+func bounce(b ball) ball {
+	if b.X+b.VX < 0 || b.X+b.VX > 100 {
+		b.VX = -b.VX
+	}
+	b.X += b.VX
+	return b
+}
+
+func TestAKindsStepMovesPredictsAndGuesses(t *testing.T) {
+	d := newDuel()
+	balls := netlerp.NewKind[ball](d.Game).Step(bounce)
+	d.rules.Start = func(s *netlerp.Server) { balls.Add(s, ball{VX: 2}) }
+	d.run(t, "lan", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+		ann, bob := m.Clients[0], m.Clients[1]
+		only := func(w netlerp.World) *ball { return slices.Collect(balls.All(w))[0] }
+		truth := func(at time.Duration) float64 { return 100 - math.Abs(100-math.Mod(120*at.Seconds(), 200)) }
+		balls.Predict(ann, only(ann), true)
+		m.Play(2 * time.Second)
+		m.Play(2*time.Second, func() {
+			testkit.Near(t, "x on the server", only(m.Server).X, truth(m.Server.Time()), 0.01)
+			testkit.Near(t, "x as predicted", only(ann).X, truth(d.keys.Predictor(ann).Time()), 2.5)
+		})
+
+		// Only the step can know of a bounce that comes during an outage.
+		for only(m.Server).X != 88 || only(m.Server).VX < 0 {
+			m.Play(d.Tick())
+		}
+		testkit.Must(t, m.Link.SetProfile(netsim.Profile{Loss: 1}))
+		m.Play(400*time.Millisecond, func() { testkit.Near(t, "x as guessed", only(bob).X, truth(bob.Time()), 2) })
+	})
+}
+
+func TestAChainOfRidersIsPlacedInOneTickAndACycleEnds(t *testing.T) {
+	d := newDuel()
+	pennants := netlerp.NewKind[pennant](d.Game).Circle(1)
+	balls := netlerp.NewKind[ball](d.Game).Step(bounce)
+	netlerp.Attach(pennants, balls, func(p pennant, b ball) pennant { return pennant{b.X, b.Y - 10, p.On} })
+	netlerp.Attach(pennants, pennants, func(p, below pennant) pennant { return pennant{below.X, below.Y - 10, p.On} })
+	d.run(t, "wifi", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+		s, ann := m.Server, m.Clients[0]
+		top, middle, rolling := pennants.Add(s, pennant{}), pennants.Add(s, pennant{}), balls.Add(s, ball{VX: 2})
+		top.On, middle.On = pennants.ID(s, middle), balls.ID(s, rolling)
+		m.Play(time.Second)
+		m.Play(time.Second, func() {
+			testkit.Equal(t, "the top one", point{top.X, top.Y}, point{rolling.X, -20})
+			drawnTop, _ := pennants.Find(ann, pennants.ID(s, top))
+			drawnBall, _ := balls.Find(ann, balls.ID(s, rolling))
+			testkit.Near(t, "its x as drawn", drawnTop.X, drawnBall.X, 0.01)
+			hit, _ := pennants.Hit(s, point{-5, -20}, point{105, -20})
+			testkit.Equal(t, "what a shot at its height hits", hit, top)
+			_, hitAnother := pennants.Hit(s, point{-5, -20}, point{105, -20}, top)
+			testkit.Equal(t, "a shot that leaves it out hits", hitAnother, false)
+		})
+		middle.On = pennants.ID(s, top)
+		m.Play(time.Second)
+		testkit.Equal(t, "pennants drawn", count(pennants, ann), 2)
+	})
+}
+
+func TestAnEventSeesWhatItsTickChangedAndWhatItRemoved(t *testing.T) {
+	d := newDuel()
+	balls := netlerp.NewKind[ball](d.Game)
+	score, goals := netlerp.NewValue[int](d.Game), netlerp.NewEvent[netclient.ID](d.Game)
+	d.run(t, "mobile", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+		s, ann, heard := m.Server, m.Clients[0], 0
+		goals.On(ann, func(id netclient.ID) {
+			heard++
+			_, there := balls.Find(ann, id)
+			testkit.Equal(t, "the ball is still there", there, true)
+			testkit.Equal(t, "score", *score.Get(ann), heard)
+		})
+		goals.On(m.Clients[1], func(netclient.ID) { t.Error("bob has had ann's event") })
+		for range 6 {
+			scored := balls.Add(s, ball{})
+			m.Play(31 * d.Tick()) // so that goals fall on and between snapshots
+			*score.Get(s)++
+			goals.Send(s, balls.ID(s, scored), slices.Collect(s.Players())[0])
+			balls.Remove(s, scored)
+		}
+		m.Play(time.Second)
+		testkit.Equal(t, "goals", heard, 6)
+		testkit.Equal(t, "balls left", count(balls, ann), 0)
 	})
 }

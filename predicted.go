@@ -115,10 +115,10 @@ func (p *replica[S, R]) beginStep() {
 }
 
 func (p *replica[S, R]) moveAll() {
-	for i := 0; i < len(p.actors) && p.kind.move != nil; i++ {
+	for i := 0; i < len(p.actors) && p.kind.moves(); i++ {
 		a := &p.actors[i]
 		entity, alive := p.storage.get(a.handle)
-		if alive && !a.removed && a.id != p.me() && !p.kind.move(p.client, entity) {
+		if alive && !a.removed && a.id != p.me() && !p.kind.tick(p.client, entity) {
 			a.removed = true
 		}
 	}

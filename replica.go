@@ -84,6 +84,14 @@ func (p *replica[S, R]) embody(r *record[S, R], buffer *components.Interpolation
 }
 
 func (p *replica[S, R]) despawn(r *record[S, R]) {
+	if c := p.client; len(c.afterRender) > 0 {
+		c.afterRender = append(c.afterRender, func() { p.despawnNow(r) })
+	} else {
+		p.despawnNow(r)
+	}
+}
+
+func (p *replica[S, R]) despawnNow(r *record[S, R]) {
 	if entity, alive := p.storage.get(r.handle); alive && p.undress != nil {
 		p.undress(entity)
 	}

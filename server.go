@@ -18,7 +18,7 @@ import (
 const maxCatchUp = time.Second
 
 // Rules are the server's half of a game. Each may be nil. A tick runs Leave and
-// Join, each kind's Move, each player's step, and then Tick.
+// Join, each kind's Step and Move, each player's step, and then Tick.
 type Rules struct {
 	// Start runs once, before the first tick.
 	Start func(*Server)
@@ -31,7 +31,7 @@ type Rules struct {
 	Tick func(*Server)
 }
 
-// A Player is one connection to a server. Its Peer can kick it, and knows its address and round trip.
+// A Player is one connection to a server. Its Peer knows its address and round trip.
 type Player struct {
 	*online.Peer
 	// Name is from [Options.Name], cut to 32 bytes, or else such as "player 2". Two may have the same.
@@ -40,6 +40,20 @@ type Player struct {
 	server *Server
 	entity netclient.ID   // that they control, or 0
 	view   netclient.View // of their input for this tick
+	events []func() error // each sends one, with the next snapshot
+}
+
+// Kick disconnects the player for good, once their events have arrived. Their Update returns the reason.
+func (p *Player) Kick(reason string) {
+	p.sendEvents()
+	p.Peer.Kick(reason)
+}
+
+func (p *Player) sendEvents() {
+	for _, send := range p.events {
+		p.server.check(send())
+	}
+	p.events = slices.Delete(p.events, 0, len(p.events))
 }
 
 // A Server has the true world, and runs the [Rules] on it.
@@ -191,6 +205,9 @@ func (s *Server) publish() {
 	if s.inputs != nil {
 		s.inputs.assign()
 	}
+	for _, p := range s.players {
+		p.sendEvents()
+	}
 	s.updates = s.updates[:0]
 	for _, source := range s.sources {
 		s.updates = append(s.updates, source.update())
@@ -205,4 +222,9 @@ func (s *Server) newID() netclient.ID {
 }
 
 // Close tells the players that the server is shutting down, and frees its address.
-func (s *Server) Close() error { return s.Online.Close() }
+func (s *Server) Close() error {
+	for _, p := range s.players {
+		p.sendEvents()
+	}
+	return s.Online.Close()
+}

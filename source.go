@@ -17,6 +17,7 @@ type source[S any, R comparable] struct {
 	handles  []handle[R]
 	listed   []*record[S, R] // in the last snapshot
 	snapshot []netclient.Entity[S]
+	seating  bool // rewind is under way
 	hits     []netserver.Hit[S]
 }
 
@@ -88,7 +89,7 @@ func (s *source[S, R]) teleport(id netclient.ID) {
 
 // moveAll runs the kind's Move, each entity's on behalf of its owner.
 func (s *source[S, R]) moveAll() {
-	if s.kind.move == nil {
+	if !s.kind.moves() {
 		return
 	}
 	s.each(func(h handle[R], entity R) bool {
@@ -97,7 +98,7 @@ func (s *source[S, R]) moveAll() {
 			return true
 		}
 		s.server.begin(r.owner)
-		if !s.kind.move(s.server, entity) {
+		if !s.kind.tick(s.server, entity) {
 			s.storage.remove(h)
 		}
 		s.server.finish()

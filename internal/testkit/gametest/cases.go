@@ -40,6 +40,7 @@ func Run[W World[W, E, R, C], E ~uint64, R Entry[E, C], C any](t *testing.T, ecs
 		{"AClientsOwnComponentsAndFieldsAreLeftAlone", "wifi", 1, m.dressing},
 		{"AnEntityThatLacksAComponentIsNamedAndLeftOut", "lan", 2, m.missingComponent},
 		{"AStepIsPredictedWithNoCorrectionAndNoLitter", "lan", 0, m.prediction},
+		{"NobodyIsDrawnInsideAWall", "mobile", 0, m.walls},
 		{"ABulletHitsOnTheServerWhatItHitOnScreen", "wifi", 1, m.shots},
 		{"APickupThatAStepTakesByMistakeComesBack", "mobile", 0, m.wrongPickup},
 		{"APassengerStaysInTheSeatOnEveryScreen", "wifi", 0, m.passenger},
@@ -212,6 +213,19 @@ func (m match[W, E, R, C]) prediction() {
 	testkit.Equal(m.t, "corrections", m.ann.Systems.Client().Stats().Corrections, before)
 	testkit.Equal(m.t, "bullets dressed", dressed, int(m.Gun.Get(m.player(m.ann, m.Server)).Shots))
 	testkit.Equal(m.t, "entities left", m.worldOf(m.ann).Len(), 2+1)
+}
+
+func (m match[W, E, R, C]) walls() {
+	outside := func() {
+		for _, c := range m.Clients {
+			testkit.Near(m.t, "depth in the wall", min(m.pos(m.player(m.ann, c)).X-wallX, 0), 0, 0.01)
+		}
+	}
+	for range 5 {
+		m.hold(m.ann, controls{X: 1}, time.Second, outside)
+		m.hold(m.ann, controls{X: -1}, 2*time.Second, outside)
+	}
+	testkit.Near(m.t, "x", m.pos(m.player(m.ann, m.bob)).X, wallX, 0.1)
 }
 
 // shots has a zombie pace through the line of fire, at three times its own width in ann's lag.
