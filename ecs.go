@@ -71,7 +71,8 @@ func UseECS[W ecsWorld[W, E, R, C], E ~uint64, R, C any](g *Game, newWorld func(
 //	var IsZombie = donburi.NewComponentType[components.InterpolationBuffer[Zombie]]()
 //	var Zombies  = netlerp.Bind(game, IsZombie, Position, Health, Burning)
 //
-// The parts are one component for each field of S, in order. A field may be
+// The parts are one component for each field of S, in order. Two of one type
+// that are swapped cannot be told from two that are not. A field may be
 //
 //   - of the component's type;
 //   - a bool, for a tag that comes and goes;

@@ -58,6 +58,7 @@ func (e *Event[T]) sendTo(p *Player, event T) {
 // Announce is Send for a step or a Move, which run at both ends. The player whose
 // step it is gets the event at once from their own client, and only once, however
 // often the step is replayed. The server sends it to everybody else.
+// So if only the server's step comes to it, that player misses it: use Send for what they must hear.
 //
 // A correction may move the event by up to 300 ms, and change its floats, and it
 // is still the same one. If it has fields tagged net:"key", those alone say so.

@@ -7,7 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/netlerp/netlerp/internal/fields"
 	"github.com/netlerp/netlerp/online"
+	"github.com/netlerp/netlerp/wire"
 )
 
 const (
@@ -92,8 +94,25 @@ func declare[T any](g *Game, d declaration) declared {
 	if g.started {
 		panic(fmt.Sprintf("netlerp: %s is declared after its game has started: declare it in a package-level variable", name))
 	}
+	g.refuse(checkPlain[T]())
 	g.declarations = append(g.declarations, d)
 	return declared{g, len(g.declarations) - 1, name}
+}
+
+// checkPlain reports a field of T that cannot be sent.
+func checkPlain[T any]() error {
+	all, _ := fields.Of(reflect.TypeFor[T]()) // a wrong tag is reported where it matters
+	for _, f := range all {
+		switch kind := f.Type.Kind(); {
+		case f.Unsent:
+		case kind == reflect.Pointer || kind == reflect.Interface:
+			return fmt.Errorf(`%s is a %v, which cannot be sent: refer to an entity by a donburi.Entity or a netclient.ID, or tag the field wire:"-"`, f.Path, f.Type)
+		case kind == reflect.Slice || kind == reflect.Map:
+			return fmt.Errorf(`%s is a %v, which cannot be sent: use an array or a kind of its own, or tag the field wire:"-"`, f.Path, f.Type)
+		}
+	}
+	_, err := wire.Struct[T]()
+	return err
 }
 
 // channel is the declaration's name in the schema. The number lets two have one type.

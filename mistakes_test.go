@@ -16,18 +16,12 @@ type (
 	misspelt struct {
 		Pos point `net:"postion"`
 	}
-	twoPositions struct {
-		Pos, Vel point `net:"position"`
-	}
-	withSlice struct{ Items []int }
-	withPress struct {
-		Jump bool `net:"press"`
-	}
-	unsentKey struct {
-		Number int `net:"key" wire:"-"`
-	}
-	rider struct {
-		Car netclient.ID `net:"carrier"`
+	// Each kind costs seconds to compile, so this one has several mistakes.
+	muddled struct {
+		Items  []int
+		Jump   bool         `net:"press"`
+		Number int          `net:"key" wire:"-"`
+		Car    netclient.ID `net:"carrier"`
 	}
 	walker struct {
 		Pos, Vel point
@@ -40,23 +34,22 @@ func TestAWrongDeclarationIsRefusedWithTheFieldAndTheRemedy(t *testing.T) {
 	buffer := standin.NewComponent[components.InterpolationBuffer[walker]]()
 	pos, vel, health := standin.NewComponent[point](), standin.NewComponent[point](), standin.NewComponent[int]()
 	var unmade *standin.Component[int]
+	muddle := func(g game) { netlerp.NewKind[muddled](g) }
 	idle := func(netlerp.World, *ship, keys) {}
 
 	for want, declare := range map[string]func(game){
 		`misspelt.Pos has the tag net:"postion": want one of [position`: func(g game) { netlerp.NewKind[misspelt](g).Circle(1) },
-		`misspelt.Pos has the tag`: func(g game) {
-			netlerp.NewInput(netlerp.NewKind[ship](g), func(netlerp.World, *ship, misspelt) {})
-		},
-		`twoPositions.Vel.X is a second position`:                      func(g game) { netlerp.NewValue[twoPositions](g) },
-		`withSlice.Items is of kind slice`:                             func(g game) { netlerp.NewKind[withSlice](g) },
-		`withPress.Jump is tagged net:"press"`:                         func(g game) { netlerp.NewKind[withPress](g) },
-		`unsentKey.Number is a key, and so must be sent`:               func(g game) { netlerp.NewKind[unsentKey](g) },
-		`rider.Car is tagged net:"carrier", but rides nothing`:         func(g game) { netlerp.NewKind[rider](g) },
-		`walker has a shape or Physics, but no position`:               func(g game) { netlerp.NewKind[walker](g).Circle(1) },
-		`ship has a shape with no size`:                                func(g game) { netlerp.NewKind[ship](g).Box(0, 0, 1, 0) },
-		`Rates(60, 25): the ticks must be a multiple`:                  func(g game) { g.Rates(60, 25) },
-		`walker.Health has no component: give Bind one for each field`: func(g game) { netlerp.Bind(g, buffer, pos, vel) },
-		`walker.Health has no component`:                               func(g game) { netlerp.Bind(g, buffer, pos, vel, unmade) },
+		`misspelt.Pos has the tag`:                                      func(g game) { netlerp.NewEvent[misspelt](g) },
+		`muddled.Items is a []int, which cannot be sent: use an array`:  muddle,
+		`muddled.Jump is tagged net:"press"`:                            muddle,
+		`muddled.Number is a key, and so must be sent`:                  muddle,
+		`muddled.Car is tagged net:"carrier", but rides nothing`:        muddle,
+		`refer to an entity by a donburi.Entity`:                        func(g game) { netlerp.NewCommand[*standin.Entry](g) },
+		`walker has a shape or Physics, but no position`:                func(g game) { netlerp.Bind(g, buffer, pos, vel, health).Circle(1) },
+		`ship has a shape with no size`:                                 func(g game) { netlerp.NewKind[ship](g).Box(0, 0, 1, 0) },
+		`Rates(60, 25): the ticks must be a multiple`:                   func(g game) { g.Rates(60, 25) },
+		`walker.Health has no component: give Bind one for each field`:  func(g game) { netlerp.Bind(g, buffer, pos, vel) },
+		`walker.Health has no component`:                                func(g game) { netlerp.Bind(g, buffer, pos, vel, unmade) },
 		`walker.Vel is a struct { X float64; Y float64 }, but component 2 after the buffer holds a int`: func(g game) {
 			netlerp.Bind(g, buffer, pos, health, vel)
 		},

@@ -26,7 +26,6 @@ var (
 	rust   = color.RGBA{190, 100, 40, 255}
 
 	lootColours = map[horde.LootKind]color.RGBA{horde.Medkit: red, horde.Ammo: gold, horde.Coffee: {200, 130, 255, 255}}
-	choices     = map[horde.Choice]string{horde.Undecided: "is deciding", horde.Play: "will play", horde.Watch: "will watch"}
 )
 
 func (w *window) Draw(screen *ebiten.Image) {
@@ -122,7 +121,7 @@ func (w *window) drawText(screen *ebiten.Image) {
 	text.WriteString("   Enter: chat   F3: HUD\n\n")
 	for member := range horde.Members.All(w.client) {
 		if !match.Started {
-			fmt.Fprintf(&text, "%s %s\n", member.Name, choices[member.Choice])
+			fmt.Fprintf(&text, "%s %s\n", member.Name, intent(member))
 		}
 	}
 	for line := range horde.Lines.All(w.client) {
@@ -132,6 +131,16 @@ func (w *window) drawText(screen *ebiten.Image) {
 		fmt.Fprintf(&text, "> %s_", string(w.typed))
 	}
 	ebitenutil.DebugPrintAt(screen, text.String(), 8, 6)
+}
+
+func intent(member *horde.Member) string {
+	switch {
+	case !member.Ready:
+		return "is deciding"
+	case member.Playing:
+		return "will play"
+	}
+	return "will watch"
 }
 
 func (w *window) rect(screen *ebiten.Image, corner gmath.Vec, width, height float64, colour color.Color) {

@@ -83,9 +83,9 @@ func (w *window) menu() error {
 		w.typed = ebiten.AppendInputChars(w.typed)
 		w.typed = w.typed[:min(len(w.typed), maxTyped)]
 	case pressed(ebiten.KeyP):
-		return horde.Choose.Send(w.client, horde.Play)
+		return horde.Ready.Send(w.client, true)
 	case pressed(ebiten.KeyV):
-		return horde.Choose.Send(w.client, horde.Watch)
+		return horde.Ready.Send(w.client, false)
 	}
 	return nil
 }

@@ -17,11 +17,11 @@ import (
 func start(t *testing.T, zombies int, test func(t *testing.T, m *netlerptest.Match, ann, bob, watcher *netlerp.Client)) {
 	t.Helper()
 	netlerptest.Run(t, horde.Game, horde.Rules(zombies), "wifi", 3, func(t *testing.T, m *netlerptest.Match) {
-		for i, choice := range []horde.Choice{horde.Play, horde.Play, horde.Watch} {
+		for i, playing := range []bool{true, true, false} {
 			if horde.Match.Get(m.Clients[0]).Started {
 				t.Fatal("the match has started before everybody chose")
 			}
-			if err := horde.Choose.Send(m.Clients[i], choice); err != nil {
+			if err := horde.Ready.Send(m.Clients[i], playing); err != nil {
 				t.Fatal(err)
 			}
 			m.Play(time.Second)

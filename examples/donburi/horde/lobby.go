@@ -8,92 +8,68 @@ import (
 
 const chatLines = 6
 
-// These need no components, and so are not in the donburi world.
-type (
-	// Member is somebody who is connected.
-	Member struct {
-		Name   string
-		Choice Choice
-	}
-	// Line is a line of chat.
-	Line struct {
-		From string
-		Text string `wire:"max=200"`
-	}
-	// MatchState is how the game stands.
-	MatchState struct {
-		Started bool
-		Kills   int
-	}
-)
+// Member is somebody who is connected. The match starts when all are ready.
+type Member struct {
+	Name           string
+	Ready, Playing bool
+}
 
-// Choice is what a member wants to do.
-type Choice uint8
+// Line is a line of chat.
+type Line struct {
+	From string
+	Text string `wire:"max=200"`
+}
 
-// The match starts when nobody is undecided, and somebody will play.
-const (
-	Undecided Choice = iota
-	Play
-	Watch
-)
+// MatchState is how the game stands.
+type MatchState struct {
+	Started bool
+	Kills   int
+}
 
-// The lobby, as both ends know it.
+// The lobby needs no components, and so is not in the donburi world.
 var (
 	Members = netlerp.NewKind[Member](Game)
 	Lines   = netlerp.NewKind[Line](Game)
 	Match   = netlerp.NewValue[MatchState](Game)
 	Say     = netlerp.NewCommand[Line](Game)
-	Choose  = netlerp.NewCommand[Choice](Game)
+	Ready   = netlerp.NewCommand[bool](Game) // true to play, and false to watch
 )
-
-type lobby struct {
-	members map[*netlerp.Player]*Member
-	horde   *horde
-}
 
 // Rules returns the server's half of one match.
 func Rules(zombies int) netlerp.Rules {
-	l := &lobby{map[*netlerp.Player]*Member{}, newHorde(zombies)}
+	members, horde := map[*netlerp.Player]*Member{}, newHorde(zombies)
 	return netlerp.Rules{
 		Start: func(s *netlerp.Server) { Zombies.ShowTo(s, inSight) },
-		Join:  func(s *netlerp.Server, p *netlerp.Player) { l.members[p] = Members.Add(s, Member{Name: p.Name}) },
+		Join:  func(s *netlerp.Server, p *netlerp.Player) { members[p] = Members.Add(s, Member{Name: p.Name}) },
 		Leave: func(s *netlerp.Server, p *netlerp.Player) {
-			Members.Remove(s, l.members[p])
-			delete(l.members, p)
+			Members.Remove(s, members[p])
+			delete(members, p)
 		},
-		Tick: l.tick,
+		Tick: func(s *netlerp.Server) { tick(s, members, horde) },
 	}
 }
 
-func (l *lobby) tick(s *netlerp.Server) {
+func tick(s *netlerp.Server, members map[*netlerp.Player]*Member, horde *horde) {
 	for p, line := range Say.Received(s) {
 		Lines.Add(s, Line{From: p.Name, Text: line.Text})
 		if lines := slices.Collect(Lines.All(s)); len(lines) > chatLines {
 			Lines.Remove(s, lines[0])
 		}
 	}
-	for p, choice := range Choose.Received(s) {
-		l.members[p].Choice = choice
+	for p, playing := range Ready.Received(s) {
+		*members[p] = Member{Name: p.Name, Ready: true, Playing: playing}
 	}
-	match := Match.Get(s)
-	if match.Started = match.Started || l.has(Play) && !l.has(Undecided); !match.Started {
+	waiting := len(members) == 0 || slices.ContainsFunc(slices.Collect(Members.All(s)), func(m *Member) bool { return !m.Ready })
+	if waiting && !Match.Get(s).Started {
 		return
 	}
+	Match.Get(s).Started = true
 	for p := range s.Players() {
-		if me, playing := Players.Of(p); playing && l.members[p].Choice != Play {
+		if me, alive := Players.Of(p); alive && !members[p].Playing {
 			me.Remove()
-		} else if !playing && l.members[p].Choice == Play {
-			Players.Control(p, l.horde.addPlayer(s, p.Name))
+		} else if !alive && members[p].Playing {
+			Players.Control(p, horde.addPlayer(s, p.Name))
 		}
 	}
-	l.horde.tick(s)
-}
-
-func (l *lobby) has(choice Choice) bool {
-	for _, m := range l.members {
-		if m.Choice == choice {
-			return true
-		}
-	}
-	return false
+	horde.tick(s)
 }

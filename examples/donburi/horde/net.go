@@ -10,65 +10,66 @@ import (
 )
 
 // What is sent of each kind of entity: a field for each of its components.
-type (
-	// Player is a survivor.
-	Player struct {
-		Pos    gmath.Vec `net:"position" wire:"round=1/16"`
-		Aim    gmath.Rad `net:"angle" wire:"round=0.01"`
-		Health HealthData
-		Gun    GunData
-		Seat   SeatData
-		Name   string
-		Frenzy netlerp.Optional[FrenzyData]
-	}
-	// Zombie is one of the horde. Its Velocity stays on the server.
-	Zombie struct {
-		Pos    gmath.Vec `net:"position" wire:"round=1/4"`
-		Aim    gmath.Rad `net:"angle" wire:"round=0.05"`
-		Health HealthData
-		Biting bool
-	}
-	// Car seats a driver and passengers.
-	Car struct {
-		Pos    gmath.Vec `net:"position"`
-		Aim    gmath.Rad `net:"angle"`
-		Engine EngineData
-	}
-	// Bullet flies straight.
-	Bullet struct {
-		Pos  gmath.Vec `net:"position"`
-		Vel  gmath.Vec
-		Shot ShotData
-	}
-	// Pickup never moves, so nothing in it is blended.
-	Pickup struct {
-		Pos  gmath.Vec
-		Loot LootKind
-	}
-)
 
-// An entity with one of these is sent. Each is its tag, and on a client its last 8 samples.
+// Player is a survivor.
+type Player struct {
+	Pos    gmath.Vec `net:"position" wire:"round=1/16"`
+	Aim    gmath.Rad `net:"angle" wire:"round=0.01"`
+	Health HealthData
+	Gun    GunData
+	Seat   SeatData
+	Name   string
+	Frenzy netlerp.Optional[FrenzyData]
+}
+
+// Zombie is one of the horde. Its Velocity stays on the server.
+type Zombie struct {
+	Pos    gmath.Vec `net:"position" wire:"round=1/4"`
+	Aim    gmath.Rad `net:"angle" wire:"round=0.05"`
+	Health HealthData
+	Biting bool
+}
+
+// Car seats a driver and passengers.
+type Car struct {
+	Pos    gmath.Vec `net:"position"`
+	Aim    gmath.Rad `net:"angle"`
+	Engine EngineData
+}
+
+// Bullet flies straight.
+type Bullet struct {
+	Pos  gmath.Vec `net:"position"`
+	Vel  gmath.Vec
+	Shot ShotData
+}
+
+// Pickup never moves, so nothing in it is blended.
+type Pickup struct {
+	Pos  gmath.Vec
+	Loot LootKind
+}
+
+// The game, as both ends know it.
 var (
+	// An entity with one of these is sent. Each is its tag, and on a client its last 8 samples.
 	IsPlayer = donburi.NewComponentType[components.InterpolationBuffer[Player]]()
 	IsZombie = donburi.NewComponentType[components.InterpolationBuffer[Zombie]]()
 	IsCar    = donburi.NewComponentType[components.InterpolationBuffer[Car]]()
 	IsBullet = donburi.NewComponentType[components.InterpolationBuffer[Bullet]]()
 	IsPickup = donburi.NewComponentType[components.InterpolationBuffer[Pickup]]()
-)
 
-// The game, as both ends know it.
-var (
 	Game    = netlerp.NewGame("horde/1")
 	WorldOf = netlerp.UseECS(Game, donburi.NewWorld)
 
 	Players = netlerp.Bind(Game, IsPlayer, Position, Facing, Health, Gun, Seat, Name, Frenzy).
-		Physics(netclient.Physics[Player]{Slide: slidePlayer})
+		Physics(walls(Body, func(p *Player) *gmath.Vec { return &p.Pos }))
 	Zombies = netlerp.Bind(Game, IsZombie, Position, Facing, Health, Biting).
-		Physics(netclient.Physics[Zombie]{Slide: slideZombie}).Circle(Body)
+		Physics(walls(Body, func(z *Zombie) *gmath.Vec { return &z.Pos })).Circle(Body)
 	Cars = netlerp.Bind(Game, IsCar, Position, Facing, Engine).
-		Physics(netclient.Physics[Car]{Slide: slideCar})
+		Physics(walls(CarBody, func(c *Car) *gmath.Vec { return &c.Pos }))
 	Bullets = netlerp.Bind(Game, IsBullet, Position, Velocity, Shot).
-		Physics(netclient.Physics[Bullet]{Slide: slideBullet}).Move(fly)
+		Physics(walls(0, func(b *Bullet) *gmath.Vec { return &b.Pos })).Move(fly)
 	Pickups = netlerp.Bind(Game, IsPickup, Position, Loot)
 	_       = netlerp.Attach(Players, Cars, seatPlayer)
 
@@ -76,26 +77,12 @@ var (
 	Splats = netlerp.NewEvent[gmath.Vec](Game)
 )
 
-// These keep the picture out of the walls, by the function that the rules use.
-
-func slidePlayer(from, to Player) Player {
-	to.Pos = slide(from.Pos, to.Pos, Body)
-	return to
-}
-
-func slideZombie(from, to Zombie) Zombie {
-	to.Pos = slide(from.Pos, to.Pos, Body)
-	return to
-}
-
-func slideCar(from, to Car) Car {
-	to.Pos = slide(from.Pos, to.Pos, CarBody)
-	return to
-}
-
-func slideBullet(from, to Bullet) Bullet {
-	to.Pos = slide(from.Pos, to.Pos, 0)
-	return to
+// walls keeps a kind's picture out of the walls, by the function that the rules use.
+func walls[S any](radius float64, pos func(*S) *gmath.Vec) netclient.Physics[S] {
+	return netclient.Physics[S]{Slide: func(from, to S) S {
+		*pos(&to) = slide(*pos(&from), *pos(&to), radius)
+		return to
+	}}
 }
 
 func seatPlayer(p Player, car Car) Player {
