@@ -37,6 +37,7 @@ type Kind[S any, R comparable] struct {
 	worldType  reflect.Type // nil unless it lives in an ECS world
 
 	physics netclient.Physics[S]
+	walls   func(from, to point) point
 	step    func(S) S
 	move    func(World, R) bool
 	body    body
@@ -71,6 +72,9 @@ func (k *Kind[S, R]) prepare() {
 	if k.worldType != nil && (g.ecs == nil || g.ecs.worldType != k.worldType) {
 		g.refuse(fmt.Errorf("%s is bound to components, but the game has no %v: declare netlerp.UseECS(game, donburi.NewWorld)", k.name, k.worldType))
 	}
+	if k.physics.Slide == nil && k.walls != nil {
+		k.physics.Slide = k.slide
+	}
 	needsPosition := k.body.isSet() || k.physics.Slide != nil || k.physics.Step != nil
 	if k.tags != nil && needsPosition && len(fields.With(k.fields, fields.Position)) == 0 {
 		g.refuse(fmt.Errorf(`%s has a shape or Physics, but no position: tag a field net:"position"`, k.name))
@@ -97,6 +101,18 @@ func (k *Kind[S, R]) prepare() {
 func (k *Kind[S, R]) Physics(physics netclient.Physics[S]) *Kind[S, R] {
 	k.physics = physics
 	return k
+}
+
+// Walls is the Slide of [Kind.Physics] for a level that needs only positions. slide
+// moves a body from a free place towards another, and returns where it ends up.
+func (k *Kind[S, R]) Walls(slide func(from, to struct{ X, Y float64 }) struct{ X, Y float64 }) *Kind[S, R] {
+	k.walls = slide
+	return k
+}
+
+func (k *Kind[S, R]) slide(from, to S) S {
+	at := k.walls(k.position(from), k.position(to))
+	return k.tags.WithPosition(to, at.X, at.Y)
 }
 
 // Step gives the kind a tick that depends only on its state and the level, as a

@@ -168,6 +168,19 @@ func (t *Type[S]) Position(s S) (x, y float64, ok bool) {
 	return value(&t.position[0], &s), value(&t.position[1], &s), true
 }
 
+// WithPosition returns s at another position, or as it is if S has none.
+func (t *Type[S]) WithPosition(s S, x, y float64) S {
+	to := [2]float64{x, y}
+	for i, f := range t.position {
+		if f.narrow {
+			*fields.At[float32](&s, f.offset) = float32(to[i])
+		} else {
+			*fields.At[float64](&s, f.offset) = to[i]
+		}
+	}
+	return s
+}
+
 // NewStream adds a stream to a client, with the blend function and the position.
 func (t *Type[S]) NewStream(client *netclient.Client) *netclient.Stream[S] {
 	stream := netclient.NewStream(client, t.blendOrNil())

@@ -96,7 +96,7 @@ func drawsAndRewindsAlike[F float32 | float64](t *testing.T) {
 	for ; clock.Elapsed < 3*time.Second; clock.Elapsed += 10 * time.Millisecond {
 		if clock.Elapsed%(100*time.Millisecond) == 0 {
 			snapshot := netclient.Snapshot[flat[F]]{Time: clock.Elapsed}
-			snapshot.Add(1, flat[F]{X: 7, Y: F(fall(clock.Elapsed))})
+			snapshot.Add(1, typ.WithPosition(flat[F]{}, 7, fall(clock.Elapsed)))
 			testkit.Must(t, stream.Push(snapshot))
 			testkit.Must(t, history.Record(snapshot))
 		}

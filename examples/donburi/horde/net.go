@@ -6,7 +6,6 @@ import (
 
 	"github.com/netlerp/netlerp"
 	"github.com/netlerp/netlerp/components"
-	"github.com/netlerp/netlerp/netclient"
 )
 
 // What is sent of each kind of entity: a field for each of its components.
@@ -62,14 +61,10 @@ var (
 	Game    = netlerp.NewGame("horde/1")
 	WorldOf = netlerp.UseECS(Game, donburi.NewWorld)
 
-	Players = netlerp.Bind(Game, IsPlayer, Position, Facing, Health, Gun, Seat, Name, Frenzy).
-		Physics(walls(Body, func(p *Player) *gmath.Vec { return &p.Pos }))
-	Zombies = netlerp.Bind(Game, IsZombie, Position, Facing, Health, Biting).
-		Physics(walls(Body, func(z *Zombie) *gmath.Vec { return &z.Pos })).Circle(Body)
-	Cars = netlerp.Bind(Game, IsCar, Position, Facing, Engine).
-		Physics(walls(CarBody, func(c *Car) *gmath.Vec { return &c.Pos }))
-	Bullets = netlerp.Bind(Game, IsBullet, Position, Velocity, Shot).
-		Physics(walls(0, func(b *Bullet) *gmath.Vec { return &b.Pos })).Move(fly)
+	Players = netlerp.Bind(Game, IsPlayer, Position, Facing, Health, Gun, Seat, Name, Frenzy).Walls(walls(Body))
+	Zombies = netlerp.Bind(Game, IsZombie, Position, Facing, Health, Biting).Walls(walls(Body)).Circle(Body)
+	Cars    = netlerp.Bind(Game, IsCar, Position, Facing, Engine).Walls(walls(CarBody))
+	Bullets = netlerp.Bind(Game, IsBullet, Position, Velocity, Shot).Walls(walls(0)).Move(fly)
 	Pickups = netlerp.Bind(Game, IsPickup, Position, Loot)
 	_       = netlerp.Attach(Players, Cars, seatPlayer)
 
@@ -78,12 +73,12 @@ var (
 )
 
 // walls keeps a kind's picture out of the walls, by the function that the rules use.
-func walls[S any](radius float64, pos func(*S) *gmath.Vec) netclient.Physics[S] {
-	return netclient.Physics[S]{Slide: func(from, to S) S {
-		*pos(&to) = slide(*pos(&from), *pos(&to), radius)
-		return to
-	}}
+func walls(radius float64) func(from, to point) point {
+	return func(from, to point) point { return slide(from, to, radius) }
 }
+
+// A point and a gmath.Vec can each be given for the other.
+type point = struct{ X, Y float64 }
 
 func seatPlayer(p Player, car Car) Player {
 	p.Pos = seatAt(car.Pos, car.Aim, p.Seat.Driver)

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/netlerp/netlerp"
-	"github.com/netlerp/netlerp/netclient"
 )
 
 // The components, and the states of the kinds. E is the ECS's entity.
@@ -112,10 +111,7 @@ func newGame[W World[W, E, R, C], E ~uint64, R Entry[E, C], C any](ecs ECS[W, E,
 	g := &game[W, E, R, C]{ECS: ecs, Game: netlerp.NewGame("gametest/1")}
 	g.worldOf = netlerp.UseECS(g.Game, ecs.NewWorld)
 	g.players = netlerp.Bind(g.Game, g.IsPlayer, g.Transform, g.Gun, g.Seat, g.Name)
-	g.players.Physics(netclient.Physics[Player[E]]{Slide: func(_, to Player[E]) Player[E] {
-		to.Pos.X = max(to.Pos.X, wallX)
-		return to
-	}})
+	g.players.Walls(func(_, to struct{ X, Y float64 }) struct{ X, Y float64 } { return Vec{max(to.X, wallX), to.Y} })
 	g.zombies = netlerp.Bind(g.Game, g.IsZombie, g.Transform, g.Transform, g.Health, g.Other, g.Burning, g.Shield).Circle(4)
 	g.cars = netlerp.Bind(g.Game, g.IsCar, g.Transform, g.Other)
 	g.bullets = netlerp.Bind(g.Game, g.IsBullet, g.Transform, g.Shot).Move(g.fly)
