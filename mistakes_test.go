@@ -76,7 +76,7 @@ func TestAWrongDeclarationIsRefusedWithTheFieldAndTheRemedy(t *testing.T) {
 
 func TestAFaultInTheProgramPanicsAndSaysWhy(t *testing.T) {
 	d, other := newDuel(), newDuel()
-	netlerptest.Run(t, d.Game, d.rules, "lan", 1, func(t *testing.T, m *netlerptest.Match) {
+	netlerptest.Run(t, d.Game, d.rules, "lan", 1, func(t *testing.T, m *netlerptest.Match) { //nolint:thelper // it is the test itself
 		for want, call := range map[string]func(){
 			"declared in another game":   func() { other.ships.Me(m.Server) },
 			"after its game has started": func() { netlerp.NewKind[ship](d.Game) },

@@ -82,7 +82,7 @@ func (d *duel) fly(w netlerp.World, s *star) bool {
 // run plays with two clients, and gives the test their ships in a world.
 func (d *duel) run(t *testing.T, link string, test func(t *testing.T, m *netlerptest.Match, shipOf func(w netlerp.World, client int) *ship)) {
 	t.Helper()
-	netlerptest.Run(t, d.Game, d.rules, link, 2, func(t *testing.T, m *netlerptest.Match) {
+	netlerptest.Run(t, d.Game, d.rules, link, 2, func(t *testing.T, m *netlerptest.Match) { //nolint:thelper // it is the test itself
 		test(t, m, func(w netlerp.World, client int) *ship {
 			me, _ := d.ships.Me(m.Clients[client])
 			found, ok := d.ships.Find(w, d.ships.ID(m.Clients[client], me))
@@ -101,7 +101,7 @@ func count[S any, R comparable](k *netlerp.Kind[S, R], w netlerp.World) (n int) 
 
 func TestAPlayerMovesAtOnceAndOthersFollow(t *testing.T) {
 	d := newDuel()
-	d.run(t, "mobile", func(t *testing.T, m *netlerptest.Match, shipOf func(netlerp.World, int) *ship) {
+	d.run(t, "mobile", func(t *testing.T, m *netlerptest.Match, shipOf func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		ann, bob := m.Clients[0], m.Clients[1]
 		d.keys.Set(ann, keys{Y: 1})
 		m.Play(3 * d.Tick())
@@ -120,7 +120,7 @@ func TestAPlayerMovesAtOnceAndOthersFollow(t *testing.T) {
 
 func TestAThrownStarIsOneEntityFromTheFirstFrame(t *testing.T) {
 	d := newDuel()
-	d.run(t, "mobile", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+	d.run(t, "mobile", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		bob := m.Clients[1]
 		var dressed []*star
 		d.stars.Dress(bob, func(s *star) { dressed = append(dressed, s) }, nil)
@@ -143,7 +143,7 @@ func TestAThrownStarIsOneEntityFromTheFirstFrame(t *testing.T) {
 
 func TestATeleportIsNotDrawnOnTheWay(t *testing.T) {
 	d := newDuel()
-	d.run(t, "wifi", func(t *testing.T, m *netlerptest.Match, shipOf func(netlerp.World, int) *ship) {
+	d.run(t, "wifi", func(t *testing.T, m *netlerptest.Match, shipOf func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		d.keys.Set(m.Clients[0], keys{Warp: true})
 		m.Play(time.Second, func() {
 			for _, c := range m.Clients {
@@ -158,7 +158,7 @@ func TestATeleportIsNotDrawnOnTheWay(t *testing.T) {
 
 func TestAFieldThatIsNotSentIsEachEndsOwn(t *testing.T) {
 	d := newDuel()
-	d.run(t, "lan", func(t *testing.T, m *netlerptest.Match, shipOf func(netlerp.World, int) *ship) {
+	d.run(t, "lan", func(t *testing.T, m *netlerptest.Match, shipOf func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		ann, bob := m.Clients[0], m.Clients[1]
 		shipOf(m.Server, 0).Paint = "grey"
 		shipOf(ann, 0).Paint = "red"
@@ -174,7 +174,7 @@ func TestAPlayerWhoLeavesTakesTheirEntityUnlessTheRulesKeepIt(t *testing.T) {
 			d.ships.Control(p, nil)
 		}
 	}
-	d.run(t, "lan", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+	d.run(t, "lan", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		m.Leave(m.Clients[0])
 		m.Play(time.Second)
 		testkit.Equal(t, "ships", count(d.ships, m.Clients[0]), 1)
@@ -208,7 +208,7 @@ func TestAKindsStepMovesPredictsAndGuesses(t *testing.T) {
 	d := newDuel()
 	balls := netlerp.NewKind[ball](d.Game).Step(bounce)
 	d.rules.Start = func(s *netlerp.Server) { balls.Add(s, ball{VX: 2}) }
-	d.run(t, "lan", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+	d.run(t, "lan", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		ann, bob := m.Clients[0], m.Clients[1]
 		only := func(w netlerp.World) *ball { return slices.Collect(balls.All(w))[0] }
 		truth := func(at time.Duration) float64 { return 100 - math.Abs(100-math.Mod(120*at.Seconds(), 200)) }
@@ -234,7 +234,7 @@ func TestAChainOfRidersIsPlacedInOneTickAndACycleEnds(t *testing.T) {
 	balls := netlerp.NewKind[ball](d.Game).Step(bounce)
 	netlerp.Attach(pennants, balls, func(p pennant, b ball) pennant { return pennant{b.X, b.Y - 10, p.On} })
 	netlerp.Attach(pennants, pennants, func(p, below pennant) pennant { return pennant{below.X, below.Y - 10, p.On} })
-	d.run(t, "wifi", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+	d.run(t, "wifi", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		s, ann := m.Server, m.Clients[0]
 		top, middle, rolling := pennants.Add(s, pennant{}), pennants.Add(s, pennant{}), balls.Add(s, ball{VX: 2})
 		top.On, middle.On = pennants.ID(s, middle), balls.ID(s, rolling)
@@ -259,7 +259,7 @@ func TestAnEventSeesWhatItsTickChangedAndWhatItRemoved(t *testing.T) {
 	d := newDuel()
 	balls := netlerp.NewKind[ball](d.Game)
 	score, goals := netlerp.NewValue[int](d.Game), netlerp.NewEvent[netclient.ID](d.Game)
-	d.run(t, "mobile", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) {
+	d.run(t, "mobile", func(t *testing.T, m *netlerptest.Match, _ func(netlerp.World, int) *ship) { //nolint:thelper // it is the test itself
 		s, ann, heard := m.Server, m.Clients[0], 0
 		goals.On(ann, func(id netclient.ID) {
 			heard++

@@ -49,7 +49,7 @@ func Run[W World[W, E, R, C], E ~uint64, R Entry[E, C], C any](t *testing.T, ecs
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			g := newGame(ecs)
-			netlerptest.Run(t, g.Game, g.rules(c.zombies), c.link, 2, func(t *testing.T, played *netlerptest.Match) {
+			netlerptest.Run(t, g.Game, g.rules(c.zombies), c.link, 2, func(t *testing.T, played *netlerptest.Match) { //nolint:thelper // it is the test itself
 				c.run(m{g, played, t, played.Clients[0], played.Clients[1]})
 			})
 		})
