@@ -47,9 +47,10 @@ func TestPressesAreDeclaredOnceAndAllArrive(t *testing.T) {
 		for n := range 1800 {
 			time.Sleep(tick)
 			synctest.Wait()
-			if n%300 == 250 {
+			switch n % 300 {
+			case 250:
 				testkit.Must(t, sim.SetProfile(outage))
-			} else if n%300 == 270 {
+			case 270:
 				testkit.Must(t, sim.SetProfile(link))
 			}
 			joined, _ := server.Tick(netclient.TickTime(n, 60))

@@ -126,6 +126,7 @@ func withSilentIPv4(t *testing.T, test func(*testing.T, *virtualNet, *transport.
 
 func TestSilentIPv4CostsAQuarterOfASecond(t *testing.T) {
 	withSilentIPv4(t, func(t *testing.T, v *virtualNet, l *transport.NetListener) {
+		t.Helper()
 		timeToDial := func(addr string) time.Duration {
 			start := time.Now()
 			dial(t, dialer(t, addr, transport.DialConfig{Kind: transport.KindWebTransport, CertificateHash: l.CertificateHash(), ListenPacket: v.socket}))
@@ -137,6 +138,7 @@ func TestSilentIPv4CostsAQuarterOfASecond(t *testing.T) {
 
 func TestOneSocketOfTheGamesServesBothAddressesOfAName(t *testing.T) {
 	withSilentIPv4(t, func(t *testing.T, v *virtualNet, l *transport.NetListener) {
+		t.Helper()
 		client, server := connect(t, l, dialer(t, "game.test:443", transport.DialConfig{
 			Kind: transport.KindWebTransport, CertificateHash: l.CertificateHash(), ListenPacket: sync.OnceValues(v.socket),
 		}))

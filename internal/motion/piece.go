@@ -73,13 +73,14 @@ func (s *Sampler[S]) fit(p *piece[S], ring *components.InterpolationBuffer[S], t
 		p.began = r.points[start].time
 	}
 	stepped := m.Model >= Stepped && s.Physics.Step != nil && p.origin > m.MadeUp
+	p.guessed = p.ends == forever && m.Guess
+	curved := start+len(points) > i+1 // and not if the next sample is beyond a teleport, or yet to come
 	switch {
-	case p.ends == forever:
-		if p.guessed = m.Guess; m.Guess && !(stepped && s.guessByStep(p)) {
-			points.guess(&p.shape, m.Model, &s.parabolas[m.Model%Stepped])
-		}
-	case start+len(points) == i+1: // the next sample is beyond a teleport
-	case !(stepped && p.ends-p.origin <= longestStepped && s.curveByStep(p, r.state(i+1))):
+	case p.guessed && stepped && s.guessByStep(p):
+	case p.guessed:
+		points.guess(&p.shape, m.Model, &s.parabolas[m.Model%Stepped])
+	case curved && stepped && p.ends-p.origin <= longestStepped && s.curveByStep(p, r.state(i+1)):
+	case curved:
 		points.curve(&p.shape, i-start)
 	}
 }

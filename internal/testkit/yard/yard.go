@@ -10,7 +10,10 @@ import (
 )
 
 // The wall lies between these, and has no top.
-const WallLeft, WallRight = 600.0, 602.0
+const (
+	WallLeft  = 600.0
+	WallRight = 602.0
+)
 
 // Gravity is in pixels a tick, for each tick.
 const Gravity = 0.75
