@@ -14,7 +14,7 @@ import (
 
 type (
 	misspelt struct {
-		Pos point `net:"postion"`
+		Pos point `net:"place"`
 	}
 	// Each kind costs seconds to compile, so this one has several mistakes.
 	muddled struct {
@@ -38,7 +38,7 @@ func TestAWrongDeclarationIsRefusedWithTheFieldAndTheRemedy(t *testing.T) {
 	idle := func(netlerp.World, *ship, keys) {}
 
 	for want, declare := range map[string]func(game){
-		`misspelt.Pos has the tag net:"postion": want one of [position`: func(g game) { netlerp.NewKind[misspelt](g).Circle(1) },
+		`misspelt.Pos has the tag net:"place": want one of [position`: func(g game) { netlerp.NewKind[misspelt](g).Circle(1) },
 		`misspelt.Pos has the tag`:                                      func(g game) { netlerp.NewEvent[misspelt](g) },
 		`muddled.Items is a []int, which cannot be sent: use an array`:  muddle,
 		`muddled.Jump is tagged net:"press"`:                            muddle,
