@@ -38,18 +38,18 @@ func TestAWrongDeclarationIsRefusedWithTheFieldAndTheRemedy(t *testing.T) {
 	idle := func(netlerp.World, *ship, keys) {}
 
 	for want, declare := range map[string]func(game){
-		`misspelt.Pos has the tag net:"place": want one of [position`: func(g game) { netlerp.NewKind[misspelt](g).Circle(1) },
-		`misspelt.Pos has the tag`:                                      func(g game) { netlerp.NewEvent[misspelt](g) },
-		`muddled.Items is a []int, which cannot be sent: use an array`:  muddle,
-		`muddled.Jump is tagged net:"press"`:                            muddle,
-		`muddled.Number is a key, and so must be sent`:                  muddle,
-		`muddled.Car is tagged net:"carrier", but rides nothing`:        muddle,
-		`refer to an entity by a donburi.Entity`:                        func(g game) { netlerp.NewCommand[*standin.Entry](g) },
-		`walker has a shape or Physics, but no position`:                func(g game) { netlerp.Bind(g, buffer, pos, vel, health).Circle(1) },
-		`ship has a shape with no size`:                                 func(g game) { netlerp.NewKind[ship](g).Box(0, 0, 1, 0) },
-		`Rates(60, 25): the ticks must be a multiple`:                   func(g game) { g.Rates(60, 25) },
-		`walker.Health has no component: give Bind one for each field`:  func(g game) { netlerp.Bind(g, buffer, pos, vel) },
-		`walker.Health has no component`:                                func(g game) { netlerp.Bind(g, buffer, pos, vel, unmade) },
+		`misspelt.Pos has the tag net:"place": want one of [position`:  func(g game) { netlerp.NewKind[misspelt](g).Circle(1) },
+		`misspelt.Pos has the tag`:                                     func(g game) { netlerp.NewEvent[misspelt](g) },
+		`muddled.Items is a []int, which cannot be sent: use an array`: muddle,
+		`muddled.Jump is tagged net:"press"`:                           muddle,
+		`muddled.Number is a key, and so must be sent`:                 muddle,
+		`muddled.Car is tagged net:"carrier", but rides nothing`:       muddle,
+		`refer to an entity by a donburi.Entity`:                       func(g game) { netlerp.NewCommand[*standin.Entry](g) },
+		`walker has a shape or Physics, but no position`:               func(g game) { netlerp.Bind(g, buffer, pos, vel, health).Circle(1) },
+		`ship has a shape with no size`:                                func(g game) { netlerp.NewKind[ship](g).Box(0, 0, 1, 0) },
+		`Rates(60, 25): the ticks must be a multiple`:                  func(g game) { g.Rates(60, 25) },
+		`walker.Health has no component: give Bind one for each field`: func(g game) { netlerp.Bind(g, buffer, pos, vel) },
+		`walker.Health has no component`:                               func(g game) { netlerp.Bind(g, buffer, pos, vel, unmade) },
 		`walker.Vel is a struct { X float64; Y float64 }, but component 2 after the buffer holds a int`: func(g game) {
 			netlerp.Bind(g, buffer, pos, health, vel)
 		},
