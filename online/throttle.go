@@ -25,6 +25,8 @@ const (
 
 	// A deep queue that lasts is a link too narrow for the game, whatever the loss.
 	// It must show in several rounds: one or two late ones are a stall, as when QUIC waits out a timeout.
+	// Stalls come in runs, so a round that is as long as stalledRound counts for half.
+	stalledRound    = 2 * round
 	deepQueue       = 100 * time.Millisecond
 	deepQueueTime   = 400 * time.Millisecond
 	deepQueueRounds = 3
@@ -46,7 +48,6 @@ type throttle struct {
 	base  windowedMin // delay, including the offset between the clocks
 	noise delayNoise
 	cutAt time.Duration // packets sent earlier say nothing of the present rate
-	cutOn ackSample     // where reviewCut measures from, if its seq is not zero
 	load  float64       // bytes sent a second, smoothed
 
 	start ackSample     // of this round
@@ -54,7 +55,7 @@ type throttle struct {
 
 	deepStart  ackSample // of this period of deep queue, if its seq is not zero
 	deepFirst  time.Duration
-	deepRounds int
+	deepRounds float64
 	deepCut    bool // the last such period ended in a cut
 }
 
@@ -71,7 +72,6 @@ func (t *throttle) observe(s ackSample, now time.Duration) {
 	t.base.add(delay, now)
 	t.noise.add(delay)
 	t.queue = min(t.queue, delay-t.base.value()-t.noise.size)
-	t.reviewCut(s)
 	if t.start.seq != 0 && t.start.at >= t.cutAt {
 		if s.arrived-t.start.arrived < round {
 			return
@@ -107,7 +107,10 @@ func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 		t.deepStart, t.deepFirst, t.deepRounds = s, t.queue, 0
 	}
 	lasted := s.arrived - t.deepStart.arrived
-	if t.deepRounds++; lasted < deepQueueTime || t.deepRounds < deepQueueRounds {
+	if t.deepRounds++; s.arrived-t.start.arrived > stalledRound {
+		t.deepRounds -= 0.5
+	}
+	if lasted < deepQueueTime || t.deepRounds < deepQueueRounds {
 		return
 	}
 	switch change := t.queue - t.deepFirst; {
@@ -116,25 +119,10 @@ func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 		t.base = windowedMin{}
 	default:
 		t.rate = max(minRate, rateCut*min(t.rate, carried(t.deepStart, s)))
-		t.cutAt, t.cutOn = now, s
+		t.cutAt = now
 		t.deepCut = true
 	}
 	t.deepStart = ackSample{}
-}
-
-// reviewCut measures the link again, over the packets that were in flight at the last cut. While it
-// lasts, a run of stalls looks just like a narrow link. But a narrow link then works through those
-// packets as slowly as before, and after a stall they come, or are known to be lost, all at once.
-func (t *throttle) reviewCut(s ackSample) {
-	if t.cutOn.seq == 0 {
-		return
-	}
-	t.rate = max(t.rate, rateCut*carried(t.cutOn, s))
-	if s.at >= t.cutAt {
-		t.cutOn = ackSample{}
-	} else if s.arrived-t.start.arrived > overdue { // measure from the end of the last stall
-		t.cutOn = s
-	}
 }
 
 // carried is the rate, in bytes a second, at which the link got from one packet to a later one.
