@@ -33,6 +33,11 @@ const (
 	minRate         = 2000 // bytes a second
 	rateCut         = 0.7
 
+	// A link that has been wide enough gets longer to show that it is not, unless the queue grows urgent:
+	// when a client's frames turn slow, they pass for a queue until they are known for noise.
+	firstQueueTime = 1500 * time.Millisecond
+	urgentQueue    = 3 * deepQueue
+
 	growth = 1.5 // a second, once the cause of a limit has gone
 )
 
@@ -110,7 +115,7 @@ func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 	if t.deepRounds++; s.arrived-t.start.arrived > stalledRound {
 		t.deepRounds -= 0.5
 	}
-	if lasted < deepQueueTime || t.deepRounds < deepQueueRounds {
+	if lasted < t.patience() || t.deepRounds < deepQueueRounds {
 		return
 	}
 	switch change := t.queue - t.deepFirst; {
@@ -123,6 +128,14 @@ func (t *throttle) adjustRate(s ackSample, seconds float64, now time.Duration) {
 		t.deepCut = true
 	}
 	t.deepStart = ackSample{}
+}
+
+// patience is how long a deep queue must last before the rate is cut.
+func (t *throttle) patience() time.Duration {
+	if unlimited := t.rate > 2*t.load; unlimited && t.queue < urgentQueue {
+		return firstQueueTime
+	}
+	return deepQueueTime
 }
 
 // carried is the rate, in bytes a second, at which the link got from one packet to a later one.
