@@ -24,12 +24,7 @@ type InputConfig struct {
 	Tick time.Duration
 	// Backlog is how much unused time a client may save up, to catch up after a
 	// stall. It should equal the predictor's, and the default is 1 s. The queue
-	// holds twice that much input.
-	//
-	// Each client is also given that much once, for inputs that came before the
-	// first call of Due, or that the server's own hitches left over. It gets 25 ms
-	// of it a second, so that connecting again is no way to gain speed. Only in the
-	// server's first tick, at time 0 or Tick, do the inputs that are waiting apply at once.
+	// holds twice that much input. See also [InputQueue.SetGrace].
 	Backlog time.Duration
 	// Cushion is the longest that inputs are kept waiting so that a player on a
 	// jittery link moves evenly. The wait adapts, and is zero on a steady link.
@@ -50,7 +45,7 @@ type InputConfig struct {
 // InputQueue orders one client's inputs. Each applies once, whatever was lost,
 // repeated or reordered, at an even pace, and no faster than time allows. A client
 // whose queue stays longer than the cushion for two seconds loses the inputs that
-// [InputConfig.Backlog] will not pay for.
+// its saved time and its grace will not pay for.
 type InputQueue[I any] struct {
 	config  InputConfig
 	clock   tickClock
@@ -83,7 +78,20 @@ func NewInputQueue[I any](config InputConfig) (*InputQueue[I], error) {
 		return nil, fmt.Errorf("netserver: InputConfig has Tick %v and Backlog %v; Tick must be positive, and Backlog from 1 to %d ticks",
 			config.Tick, config.Backlog, maxQueued/2)
 	}
-	return &InputQueue[I]{config: config, next: 1}, nil
+	return &InputQueue[I]{config: config, pacer: pacer{grace: config.ticks(config.Backlog)}, next: 1}, nil
+}
+
+// SetGrace sets how much time the client is given in all, on top of the time that
+// passes. It pays for inputs that came before the first call of Due, or that the
+// server's own hitches left over. The default and the most is [InputConfig.Backlog].
+// It is given at 25 ms a second; only in the server's first tick, at time 0 or
+// Tick, do the inputs that are waiting apply at once.
+//
+// A queue cannot tell a newcomer from a player who has connected again for more.
+// A server where that would pay keeps the player's queue, or sets the grace to
+// how far its clock has fallen behind the real one since they joined, as package online does.
+func (q *InputQueue[I]) SetGrace(d time.Duration) {
+	q.pacer.grace = q.config.ticks(min(d, q.config.Backlog))
 }
 
 // SetPresses says which fields of an input are presses, as [netclient.SetPresses]

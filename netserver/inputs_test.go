@@ -178,6 +178,18 @@ func TestAClientIsGivenOneBacklogInAll(t *testing.T) {
 	testkit.Equal(t, "inputs applied", applied, 3*3600+60)
 }
 
+func TestAClientIsGivenNoMoreThanItsGrace(t *testing.T) {
+	for grace, extra := range map[time.Duration]int{-time.Second: 0, 0: 0, 10 * tick: 10, time.Hour: 60} {
+		q, applied := newQueue(t), 0
+		q.SetGrace(grace)
+		for i := range 3600 {
+			testkit.Must(t, q.Push(numbered(q.Ack()+1, 60)...))
+			applied += due(q, time.Duration(i)*tick)
+		}
+		testkit.Equal(t, "inputs applied", applied, 3600+extra)
+	}
+}
+
 func TestTheServersOwnHitchesCostNoInput(t *testing.T) {
 	q, applied, ticks := newQueue(t), 0, 0
 	for i := range 3600 {

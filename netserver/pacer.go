@@ -9,8 +9,7 @@ const (
 	defaultCushion = 200 * time.Millisecond
 	// cushionPeriod is how long a cushion must go unused before it is shed.
 	cushionPeriod = 2 * time.Second
-	// ticksPerGift is how many ticks pass for each one of the backlog that a client
-	// is given. A new connection takes longer than it could gain in a few seconds.
+	// ticksPerGift is how many ticks pass for each one of its grace that a client is given.
 	ticksPerGift = 40
 )
 
@@ -50,8 +49,9 @@ func (w *lowWater) observe(waiting, ticks int, config *InputConfig) (least int) 
 // queued as a cushion against the next.
 type pacer struct {
 	saved    int // ticks that have passed with no input to pay for
-	given    int // ticks of the backlog that the client gets once
-	age      int // ticks that have counted towards the next of those
+	grace    int // ticks that the client gets on top of those, in all
+	given    int // of the grace
+	age      int // ticks that have counted towards the next gift
 	unused   lowWater
 	resynced bool // the client has given up some inputs since the last tick
 }
@@ -77,12 +77,11 @@ func (p *pacer) allowance(now time.Duration, ticks, ready int, config *InputConf
 	return min(wanted, p.saved), drop
 }
 
-// give adds to the saved time what is due of the client's one gift, and returns
+// give adds to the saved time what is due of the client's grace, and returns
 // how much is still to come. A client with more inputs waiting than a predictor
 // can have is given nothing.
 func (p *pacer) give(now time.Duration, ticks, ready int, config *InputConfig) (toCome int) {
-	backlog := config.ticks(config.Backlog)
-	if ready > backlog {
+	if ready > config.ticks(config.Backlog) || p.given >= p.grace {
 		return 0
 	}
 	p.age += ticks
@@ -91,8 +90,8 @@ func (p *pacer) give(now time.Duration, ticks, ready int, config *InputConfig) (
 	if now.Abs() < 2*config.Tick { // the server has just begun, so the client can have had no earlier connection
 		gift = max(ready-ticks, 0)
 	}
-	gift = min(gift, backlog-p.given)
+	gift = min(gift, p.grace-p.given)
 	p.given += gift
 	p.saved += gift
-	return backlog - p.given
+	return p.grace - p.given
 }

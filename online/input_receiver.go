@@ -40,7 +40,7 @@ type typedReceiver[I any] struct {
 	buttons []func(*I) *bool
 	queue   *netserver.InputQueue[I]
 
-	started     bool // the queue's clock
+	zero        time.Time // when the game's clock read 0, as of the queue's first tick
 	discarding  bool
 	collectedAt time.Duration
 
@@ -76,7 +76,7 @@ func (in *Input[I]) newReceiver(config netserver.InputConfig, d dialect) inputRe
 func (r *typedReceiver[I]) restart(moves uint64) {
 	r.queue, _ = netserver.NewInputQueue[I](r.config) // Serve has checked the config
 	r.queue.SetPresses(r.buttons...)
-	r.started, r.discarding = false, false
+	r.zero, r.discarding = time.Time{}, false
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.moves = moves
@@ -114,9 +114,14 @@ func (r *typedReceiver[I]) wants(item *protocol.Item) bool {
 }
 
 func (r *typedReceiver[I]) collect(now time.Duration) {
+	zero, isNew := time.Now().Add(-now), r.zero.IsZero()
+	if isNew {
+		r.zero = zero
+	}
+	// Inputs are made by the real clock. No connection is given more time than that, so a new one gains nothing.
+	r.queue.SetGrace(zero.Sub(r.zero))
 	// A new queue is empty, and from this call on the client saves up time.
-	if r.discarding || !r.started && !r.config.StandIn {
-		r.started = true
+	if r.discarding || isNew && !r.config.StandIn {
 		for range r.queue.Due(now) {
 			continue
 		}
