@@ -213,6 +213,9 @@ func (s *Server) publish() {
 		s.updates = append(s.updates, source.update())
 	}
 	s.check(s.Online.Publish(s.updates...))
+	for _, update := range s.updates {
+		update.Release()
+	}
 }
 
 // newID counts across all kinds, so that a reference needs no kind.

@@ -136,6 +136,9 @@ func (g *game) tick(now time.Duration) {
 			updates = append(updates, crates.Update(g.cargo(), nil))
 		}
 		testkit.Must(g.t, g.Publish(updates...))
+		for _, update := range updates {
+			update.Release()
+		}
 	}
 	for _, p := range g.players {
 		p.frame()

@@ -34,6 +34,7 @@ type Peer struct {
 	enteredAt time.Time // zero once it has been shown all of the room's streams
 	latest    publication
 	owned     []protocol.Owned // in order of channel
+	shown     []shownSnapshots // by channel
 	logs      []sentLog        // by channel
 	logging   []sentSnapshot   // a buffer, which takes turns with the sender's
 	reported  bool             // by Tick, as left
@@ -46,6 +47,7 @@ type Peer struct {
 func newPeer(s *Server, conn transport.Conn) *Peer {
 	p := &Peer{server: s, conn: newConnection(context.Background(), conn), guard: newFloodGuard(s.schema)}
 	p.inputs, p.logs = make([]inputReceiver, len(s.schema.channels)), make([]sentLog, len(s.schema.channels))
+	p.shown = make([]shownSnapshots, len(s.schema.channels))
 	p.out.flow = newFlowControl(conn.Kind())
 	return p
 }
@@ -108,6 +110,7 @@ func (p *Peer) collect() {
 
 	p.mu.Lock()
 	p.logging, p.out.unlogged = p.out.unlogged, p.logging[:0]
+	oldest := p.out.oldest
 	p.mu.Unlock()
 	for _, sent := range p.logging {
 		if log := p.logs[sent.channel]; log != nil && sent.moves == p.latest.moves {
@@ -115,4 +118,9 @@ func (p *Peer) collect() {
 		}
 	}
 	clear(p.logging)
+	if oldest != nil {
+		for channel := range p.shown {
+			p.shown[channel].freeBefore(oldest.Snapshots[channel])
+		}
+	}
 }

@@ -12,16 +12,6 @@ import (
 // was last published without one.
 const catchUpAfter = 250 * time.Millisecond
 
-// An Update is one stream's part of a call to [Server.Publish]. [Stream.Update] makes it.
-type Update struct {
-	channel *channel
-	err     error // names the entities that are left out
-	// snapshot returns what a client sees of the stream, all but its time.
-	snapshot func(*Peer) *protocol.Snapshot
-	// asksVisible is set if that calls the function given to [Stream.Update].
-	asksVisible bool
-}
-
 // Publish sends each client its snapshots of the given streams, stamped with the time of this
 // tick, along with its events. Call it once a tick, or less often: every second tick sends 30
 // snapshots a second from a game that runs at 60. A stream that changes slowly can be left out
@@ -48,7 +38,9 @@ func (r *Room) publish(updates []Update, keepVisible bool) error {
 
 	var errs []error
 	for _, u := range updates {
-		r.updates[u.channel.index], errs = u, append(errs, u.err)
+		if r.keep(u.channel, u); u.err != nil {
+			errs = append(errs, u.err)
+		}
 	}
 	now := time.Now()
 	for _, p := range r.peers {
@@ -58,16 +50,29 @@ func (r *Room) publish(updates []Update, keepVisible bool) error {
 	}
 	for _, u := range updates {
 		if u.asksVisible && !keepVisible { // the game's function may rely on what holds only during this call
-			r.updates[u.channel.index] = Update{}
+			r.keep(u.channel, Update{})
 		}
 	}
 	s.mu.Lock()
-	errs = append(errs, s.err)
+	if s.err != nil {
+		errs = append(errs, s.err)
+	}
 	s.mu.Unlock()
 	if err := errors.Join(errs...); err != nil && s.closing.Err() == nil {
 		return fmt.Errorf("online: Publish: %w", err)
 	}
 	return nil
+}
+
+// keep replaces a stream's last update.
+func (r *Room) keep(c *channel, u Update) {
+	if u.world != nil {
+		u.world.hold()
+	}
+	if old := r.updates[c.index].world; old != nil {
+		old.letGo()
+	}
+	r.updates[c.index] = u
 }
 
 func (r *Room) check(updates []Update) error {
@@ -86,6 +91,9 @@ func (r *Room) check(updates []Update) error {
 		if seen[u.channel.index] {
 			return fmt.Errorf("%v is given twice", u.channel)
 		}
+		if u.world.released(u.releases) {
+			return fmt.Errorf("the update of %v has been released", u.channel)
+		}
 		seen[u.channel.index] = true
 	}
 	return nil
@@ -102,7 +110,7 @@ func (p *Peer) publish(updates []Update, now time.Time) error {
 		if u.channel == nil {
 			continue
 		}
-		s := u.snapshot(p)
+		s := p.shown[u.channel.index].add(u.world, p)
 		s.Time = p.server.now
 		if last := snapshots[u.channel.index]; last != nil && last.Time == s.Time {
 			s.Repeat = last.Repeat + 1

@@ -31,6 +31,7 @@ type sender struct {
 
 	frames     protocol.Frames
 	last, base *protocol.Frame // the last sent and the last acknowledged
+	oldest     *protocol.Frame // base, as of the last plan; no earlier frame's snapshots will be read
 	lastAt     time.Duration
 	body       []byte            // of last
 	fragments  []protocol.Packet // of body
@@ -89,7 +90,7 @@ func (s *sender) encode(p plan) []protocol.Packet {
 }
 
 func (s *sender) plan(now time.Duration) (p plan) {
-	p.format = s.format
+	p.format, s.oldest = s.format, s.base
 	fresh := s.take(now)
 	quiet := s.flow.sent.seq == 0 || now-s.flow.sent.at >= keepAlive
 	// When the game stops publishing, its last frame must still get through.

@@ -2,7 +2,6 @@ package online
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/netlerp/netlerp/netclient"
@@ -93,15 +92,3 @@ func (l *typedLog[S]) round(t time.Duration, id netclient.ID, state S) S {
 	}
 	return l.stream.rounder.Round(state)
 }
-
-// entityBuffers lends slices to all the logs of a stream, on any server.
-type entityBuffers[S any] struct{ pool sync.Pool }
-
-func (b *entityBuffers[S]) get() *[]netclient.Entity[S] {
-	if buffer, ok := b.pool.Get().(*[]netclient.Entity[S]); ok {
-		return buffer
-	}
-	return new([]netclient.Entity[S])
-}
-
-func (b *entityBuffers[S]) put(buffer *[]netclient.Entity[S]) { b.pool.Put(buffer) }

@@ -25,8 +25,9 @@ type Stream[S any] struct {
 
 // streamState is behind a pointer so that a Stream is comparable.
 type streamState[S any] struct {
-	onFeed     []func(*netclient.Stream[S]) // tell its predictors of its inputs' rounding and presses
-	logBuffers entityBuffers[S]
+	onFeed      []func(*netclient.Stream[S]) // tell its predictors of its inputs' rounding and presses
+	spareWorlds spares[world[S]]
+	logBuffers  spares[[]netclient.Entity[S]] // for all of its logs, on any server
 }
 
 // DeclareStream adds a stream to a schema. A nil codec means [wire.Struct].

@@ -202,6 +202,6 @@ func Costs[W World[W, E, R, C], E ~uint64, R Entry[E, C], C any](t *testing.T, e
 	}
 	t.Logf("by hand and by the front door: %v bytes in 2 s, %v allocations in a tick, %v in a frame", bytes, tickAllocs, frameAllocs)
 	testkit.Near(t, "bytes", bytes[1], bytes[0], bytes[0]/10)
-	testkit.Equal(t, "a tick allocates no more than by hand", tickAllocs[1] <= tickAllocs[0], true)
+	testkit.Equal(t, "allocations in a tick", tickAllocs[1], 0)
 	testkit.Equal(t, "allocations in a frame", frameAllocs[1], 0)
 }

@@ -77,7 +77,9 @@ func (g *glue[W, E, R, C]) serve(listener transport.Listener) (server[W], error)
 		}
 		all = all[:0]
 		g.IsZombie.Each(world, gather)
-		return errors.Join(history.Record(netclient.Snapshot[Zombie[E]]{Time: now, Entities: all}), s.Publish(g.zombies.Update(all, nil)))
+		update := g.zombies.Update(all, nil)
+		defer update.Release()
+		return errors.Join(history.Record(netclient.Snapshot[Zombie[E]]{Time: now, Entities: all}), s.Publish(update))
 	}
 	return server[W]{world, tick, s}, err
 }

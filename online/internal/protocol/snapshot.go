@@ -9,7 +9,7 @@ import (
 	"github.com/netlerp/netlerp/internal/serial"
 )
 
-// A Snapshot is what one client sees of one stream at one time. It never changes once made.
+// A Snapshot is what one client sees of one stream at one time. It does not change while a frame in use has it.
 type Snapshot struct {
 	Time time.Duration
 	// Repeat tells apart the snapshots of one Time, while the game's clock is paused. Version 2 only.
