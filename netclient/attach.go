@@ -61,7 +61,7 @@ func (s staged[S]) Reach(from, to S) S {
 	if s.stream.queue.Teleported(from, to) {
 		return from
 	}
-	if slide := s.stream.physics.Slide; slide != nil {
+	if slide := s.stream.shared.Slide; slide != nil {
 		return slide(from, to)
 	}
 	return to

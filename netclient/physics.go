@@ -25,6 +25,6 @@ type Physics[S any] struct {
 // has a position too; see [SetPosition]. Call it on the game's goroutine, and
 // again if the level is replaced.
 func (s *Stream[S]) SetPhysics(physics Physics[S]) {
-	s.physics = physics
+	s.shared.Slide = physics.Slide
 	s.player.SetPhysics(motion.Physics[S](physics))
 }

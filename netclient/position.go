@@ -1,14 +1,6 @@
 package netclient
 
-import (
-	"github.com/netlerp/netlerp/internal/motion"
-)
-
-// positions says where a stream's state keeps one. It changes under the client's lock, on the game's goroutine.
-type positions[S any] struct {
-	given *motion.Position[S] // nil if the game has given none
-	inUse *motion.Position[S] // also nil while the client has them switched off
-}
+import "github.com/netlerp/netlerp/internal/motion"
 
 // SetPosition tells a stream where its state keeps a position:
 //
@@ -32,7 +24,7 @@ type positions[S any] struct {
 func SetPosition[S any, F ~float32 | ~float64](s *Stream[S], position func(s *S) (x, y *F)) {
 	s.client.lock()
 	defer s.client.mu.Unlock()
-	s.positions.given = motion.NewPosition(position)
+	s.shared.Position = motion.NewPosition(position)
 	s.followPositions()
 }
 
@@ -48,14 +40,11 @@ func (c *Client) UsePositions(on bool) {
 	}
 }
 
-// followPositions gives the queue the position that is to be used, if that has changed.
+// followPositions gives the picture the position that is to be used.
 func (s *Stream[S]) followPositions() {
-	wanted := s.positions.given
+	wanted := s.shared.Position
 	if s.client.straight {
 		wanted = nil
 	}
-	if wanted != s.positions.inUse {
-		s.positions.inUse = wanted
-		s.player.SetPosition(wanted)
-	}
+	s.player.SetPosition(wanted)
 }

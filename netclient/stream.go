@@ -15,13 +15,11 @@ import (
 // Streams of one client share a playhead. One that blends, and is sent less
 // often than the others, is drawn further back by the difference and costs them no lag.
 type Stream[S any] struct {
-	client    *Client
-	queue     *store.Queue[S]
-	player    *playback.Player[S]
-	blend     func(a, b S, t float64) S
-	shared    *prediction.Stream[S]
-	physics   Physics[S]
-	positions positions[S]
+	client *Client
+	queue  *store.Queue[S]
+	player *playback.Player[S]
+	blend  func(a, b S, t float64) S
+	shared *prediction.Stream[S]
 
 	// Under the client's lock:
 	scratch store.Snapshot[S]
@@ -37,7 +35,7 @@ func NewStream[S any](c *Client, blend func(a, b S, t float64) S) *Stream[S] {
 	limits := store.Config[S]{MaxEntities: c.config.MaxEntities, MaxQueued: c.config.MaxQueued, MaxAge: c.config.MaxDelay + maxExtraLag}
 	s.queue = store.NewQueue(limits)
 	s.player = playback.NewPlayer(s.queue, blend, c.config.ReturnHalfLife, motion.MaxGuess(c.config.MaxGuess))
-	s.shared = &prediction.Stream[S]{Store: s.queue, Picture: s.player, Blend: s.blend, Space: s.space}
+	s.shared = &prediction.Stream[S]{Store: s.queue, Picture: s.player, Blend: s.blend}
 	c.streams = append(c.streams, s)
 	c.guessers = append(c.guessers, s.player)
 	return s
@@ -66,10 +64,6 @@ func (s *Stream[S]) Latest(id ID) (e Entity[S], at time.Duration, ok bool) {
 func (s *Stream[S]) SetLocal(id ID, local bool) { s.queue.SetLocal(id, local) }
 
 func (s *Stream[S]) advance(f playback.Cue) { s.player.Advance(f) }
-
-func (s *Stream[S]) space() (*motion.Position[S], func(from, to S) S) {
-	return s.positions.given, s.physics.Slide
-}
 
 func (s *Stream[S]) clear() { s.queue.Clear() }
 

@@ -77,6 +77,9 @@ func NewPlayer[S any](queue *store.Queue[S], blend func(a, b S, t float64) S, ha
 
 // SetPosition turns curves and guesses on or, with nil, off.
 func (p *Player[S]) SetPosition(position *motion.Position[S]) {
+	if position == p.sampler.Position {
+		return
+	}
 	ahead := aheadOfLines
 	if p.sampler.Position = position; position != nil {
 		ahead = aheadOfCurves

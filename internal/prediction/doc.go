@@ -23,8 +23,4 @@ import "time"
 // StandInRepeat is how long a server's stand-ins repeat the last input, by default.
 const StandInRepeat = 200 * time.Millisecond
 
-// hitch is the longest pause between two Updates that a game loop makes up for.
-// Ebitengine drops the ticks of a longer one.
-func hitch(tick time.Duration) time.Duration { return max(100*time.Millisecond, 5*tick) }
-
 func scale(d time.Duration, by float64) time.Duration { return time.Duration(float64(d) * by) }

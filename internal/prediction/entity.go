@@ -4,7 +4,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/store"
 )
 
@@ -159,8 +158,8 @@ type outcome struct {
 }
 
 // settle ends a replay, and tells the picture what it did. With snap, a
-// correction is not eased. position may be nil. It reports whether the entity jumped.
-func (e *entity[S]) settle(snap bool, position *motion.Position[S]) (jumped bool) {
+// correction is not eased. It reports whether the entity jumped.
+func (e *entity[S]) settle(snap bool) (jumped bool) {
 	r, p := e.rules, &e.picture
 	// A jump that the server had yet to confirm may be what a correction undoes or moves.
 	snap = snap || p.since > e.checked
@@ -173,7 +172,8 @@ func (e *entity[S]) settle(snap bool, position *motion.Position[S]) (jumped bool
 	}
 	corrected := e.compare && !r.same(e.before, e.state)
 	if o := &r.sim.outcome; corrected && (r.stream.Riders == nil || !e.sameWhenSeated()) {
-		if o.corrected = true; position != nil {
+		o.corrected = true
+		if position := r.stream.Position; position != nil {
 			if size := distance(position.Get(&e.before), position.Get(&e.state)); size > o.size && size <= math.MaxFloat64 {
 				o.size = size
 			}

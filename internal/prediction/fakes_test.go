@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/netlerp/netlerp/internal/motion"
 	"github.com/netlerp/netlerp/internal/prediction"
 	"github.com/netlerp/netlerp/internal/store"
 )
@@ -35,8 +34,7 @@ type newest[S any] struct {
 
 func newStream[S any](blend func(a, b S, t float64) S) (*prediction.Stream[S], *newest[S]) {
 	s := new(newest[S])
-	noSpace := func() (*motion.Position[S], func(from, to S) S) { return nil, nil }
-	return &prediction.Stream[S]{Store: s, Picture: s, Blend: blend, Space: noSpace}, s
+	return &prediction.Stream[S]{Store: s, Picture: s, Blend: blend}, s
 }
 
 func (s *newest[S]) put(at time.Duration, records ...store.Record[S]) {
@@ -52,12 +50,13 @@ func (s *newest[S]) Latest(id prediction.ID) (store.Record[S], time.Duration, bo
 	return r, s.at, ok
 }
 
-func (s *newest[S]) Read(readings []store.Reading[S]) {
+func (s *newest[S]) Read(readings []store.Reading[S]) int {
 	for i, r := range readings {
 		record, found := s.records[r.ID]
 		record.ID = r.ID
 		readings[i] = store.Reading[S]{Record: record, At: s.at, Found: found}
 	}
+	return s.version
 }
 
 func (s *newest[S]) AppendLatest(dst []store.Record[S]) []store.Record[S] {

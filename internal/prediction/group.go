@@ -27,7 +27,7 @@ type Group[S any] struct {
 
 	version  int                // of the store, as last read
 	changed  bool               // a member has been added since
-	readings []store.Reading[S] // scratch
+	readings []store.Reading[S] // of the members, as they were then
 }
 
 type member[S any] struct {

@@ -13,23 +13,16 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 		return never
 	}
 	sim, snapshots := g.sim, g.stream.Store
-	version := snapshots.Version()
-	if version == g.version && !g.changed && !again {
+	if !again && !g.changed && snapshots.Version() == g.version {
 		return never
 	}
 	if g.spawns.unconfirmed > 0 {
 		g.confirmSpawns()
 	}
-	if g.changed {
-		slices.SortFunc(g.members, func(a, b *member[S]) int { return cmp.Compare(a.id, b.id) })
+	if g.changed || len(g.readings) != len(g.members) {
+		g.listMembers()
 	}
-	g.version, g.changed = version, false
-
-	g.readings = slices.Grow(g.readings[:0], len(g.members))[:len(g.members)]
-	for i, m := range g.members {
-		g.readings[i].ID = m.id
-	}
-	snapshots.Read(g.readings)
+	g.version = snapshots.Read(g.readings)
 
 	oldest = sim.base
 	at, tick := sim.timeOf(sim.base), sim.base
@@ -67,6 +60,16 @@ func (g *Group[S]) hear(_ time.Duration, again bool) (oldest int) {
 		})
 	}
 	return oldest
+}
+
+// listMembers puts the members in order, each with its reading.
+func (g *Group[S]) listMembers() {
+	slices.SortFunc(g.members, func(a, b *member[S]) int { return cmp.Compare(a.id, b.id) })
+	g.readings = slices.Grow(g.readings[:0], len(g.members))[:len(g.members)]
+	for i, m := range g.members {
+		g.readings[i].ID = m.id
+	}
+	g.changed = false
 }
 
 // known reports whether some snapshot has had the member.
@@ -115,9 +118,8 @@ func (g *Group[S]) takeBases(tick int) {
 }
 
 func (g *Group[S]) settle() {
-	position, _ := g.stream.Space()
 	for _, m := range g.members {
-		m.settle(g.sim.outcome.jumped, position)
+		m.settle(g.sim.outcome.jumped)
 	}
 	if g.spawns.unconfirmed > 0 {
 		g.withdrawSpawns()

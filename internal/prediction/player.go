@@ -218,8 +218,7 @@ func (p *Player[S, I]) checkEffects() {
 
 func (p *Player[S, I]) settle() {
 	byRule := p.compare && p.present && p.rules.stream.Store.Teleported(p.before, p.state)
-	position, _ := p.rules.stream.Space()
-	p.Sim.outcome.jumped = p.entity.settle(byRule, position)
+	p.Sim.outcome.jumped = p.entity.settle(byRule)
 }
 
 func (p *Player[S, I]) clear() {

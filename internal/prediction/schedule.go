@@ -15,6 +15,8 @@ const (
 
 	// ratePeriod is how long Updates are counted for one reading of their rate.
 	ratePeriod = 200 * time.Millisecond
+	// slowestLoop is the longest time between Updates that can be a game's rate.
+	slowestLoop = 400 * time.Millisecond
 	// rateTolerance is how far off that reading can be when Updates come in clumps.
 	rateTolerance = 0.1
 	// paceTolerance is the change of the server's pace that is left to feedback.
@@ -99,12 +101,19 @@ type updateRate struct {
 	readings    [3]time.Duration // less one tick; their median ignores a hitch
 	start, last time.Duration
 	updates     int
+	gap         time.Duration // before the last Update
+}
+
+// hitch is the longest pause before the next Update that is not a hitch. Ebitengine
+// drops the ticks of one over 100 ms. One that is like the last is only a slow loop.
+func (r *updateRate) hitch(tick time.Duration) time.Duration {
+	return max(100*time.Millisecond, 5*tick, min(r.gap*3/2, slowestLoop))
 }
 
 // observe notes an Update, and returns the time between Updates: exactly tick, if it is near that.
 func (r *updateRate) observe(now, tick time.Duration) time.Duration {
 	switch elapsed := now - r.start; {
-	case r.updates == 0 || now-r.last > hitch(tick):
+	case r.updates == 0 || now-r.last > r.hitch(tick):
 		r.start, r.updates = now, 0
 	case elapsed >= max(ratePeriod, 6*tick):
 		reading := elapsed/time.Duration(r.updates) - tick
@@ -113,7 +122,7 @@ func (r *updateRate) observe(now, tick time.Duration) time.Duration {
 		}
 		r.start, r.updates = now, 0
 	}
-	r.last = now
+	r.last, r.gap = now, now-r.last
 	r.updates++
 
 	sorted := r.readings

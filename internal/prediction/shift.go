@@ -11,8 +11,7 @@ import (
 // which must be linear for it. Where a position shows that it is not, only the position is shifted.
 func (s *Stream[S]) Shift(state, from, to S, weight float64) S {
 	shifted := ease.Shift(s.Blend, state, from, to, weight)
-	position, _ := s.Space()
-	if position == nil {
+	if s.Position == nil {
 		return shifted
 	}
 	at, a, b := s.place(state), s.place(from), s.place(to)
@@ -22,15 +21,14 @@ func (s *Stream[S]) Shift(state, from, to S, weight float64) S {
 		return shifted
 	}
 	s.scratch = state
-	position.Set(&s.scratch, want)
+	s.Position.Set(&s.scratch, want)
 	return s.scratch
 }
 
 // place is a state's position. The stream must have one.
 func (s *Stream[S]) place(state S) motion.Vec {
-	position, _ := s.Space()
 	s.scratch = state
-	return position.Get(&s.scratch)
+	return s.Position.Get(&s.scratch)
 }
 
 func distance(a, b motion.Vec) float64 {
@@ -40,11 +38,10 @@ func distance(a, b motion.Vec) float64 {
 
 // slide returns as much of the way from a free place to another as the level allows.
 func (s *Stream[S]) slide(from, to S) S {
-	_, slide := s.Space()
-	if slide == nil {
+	if s.Slide == nil {
 		return to
 	}
-	slid := slide(from, to)
+	slid := s.Slide(from, to)
 	if same, ok := equal(slid, slid); ok && !same { // the game's function gave a NaN
 		return from
 	}

@@ -24,7 +24,7 @@ type Store[S any] interface {
 	Newest() time.Duration
 	Playhead() (time.Duration, bool)
 	Latest(id ID) (r store.Record[S], at time.Duration, ok bool)
-	Read(readings []store.Reading[S])
+	Read(readings []store.Reading[S]) (version int)
 	AppendLatest(dst []store.Record[S]) []store.Record[S]
 	AppendRemoved(dst []store.Reading[S]) []store.Reading[S]
 	Removed(id ID) bool
@@ -46,8 +46,9 @@ type Stream[S any] struct {
 	Store   Store[S]
 	Picture Picture[S]
 	Blend   func(a, b S, t float64) S
-	// Space returns the stream's position and its level, as they are now. Either may be nil.
-	Space func() (position *motion.Position[S], slide func(from, to S) S)
+	// The stream keeps these up to date. Either may be nil.
+	Position *motion.Position[S]
+	Slide    func(from, to S) S
 	// Riders is nil unless the stream has riders or carriers.
 	Riders *attach.Stage[S]
 

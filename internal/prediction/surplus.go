@@ -44,7 +44,7 @@ func (u *surplus) observe(s *schedule, now, at time.Duration, ack uint32, pendin
 		u.saved = max(0, u.saved+at-u.at-taken)
 	}
 	// The time since the last Update counts as made, for a clump of Updates is about to make it.
-	extra := time.Duration(pending)*s.tick - u.saved + min(now-s.rate.last, hitch(s.tick))
+	extra := time.Duration(pending)*s.tick - u.saved + min(now-s.rate.last, s.rate.hitch(s.tick))
 	if !u.started {
 		u.started, u.floor, u.first, u.periodEnd = true, extra, pending, now+surplusPeriod
 	}

@@ -147,7 +147,7 @@ func (s *Simulation) noteUpdate(now time.Duration) (pause time.Duration, frozen 
 
 // fellBehind reports whether a server that does not wait has run ticks that the game has not.
 func (s *Simulation) fellBehind(pause time.Duration) bool {
-	return s.schedule.locked && (s.timing.overtaken || pause > hitch(s.config.Tick))
+	return s.schedule.locked && (s.timing.overtaken || pause > s.schedule.rate.hitch(s.config.Tick))
 }
 
 // leap regains the usual lead on such a server, by calling advance for each tick

@@ -62,8 +62,8 @@ type Reading[S any] struct {
 	Found, Local bool
 }
 
-// Read fills in each reading from its ID, as Latest would.
-func (q *Queue[S]) Read(readings []Reading[S]) {
+// Read fills in each reading from its ID, as Latest would, and returns what Version would.
+func (q *Queue[S]) Read(readings []Reading[S]) (version int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for i := range readings {
@@ -74,6 +74,7 @@ func (q *Queue[S]) Read(readings []Reading[S]) {
 			r.At, r.Local = q.knownUntil(k), k.control.local()
 		}
 	}
+	return q.version + q.epoch
 }
 
 // AppendRemoved appends each removed entity that the queue still has a state of,

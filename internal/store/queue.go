@@ -110,7 +110,10 @@ func (q *Queue[S]) Teleported(from, to S) bool {
 // find returns the track of an ID, or nil. Servers mostly list entities in
 // order, so it first tries the track after the last one found.
 func (q *Queue[S]) find(id ID) *track[S] {
-	if q.next < len(q.tracks) && q.tracks[q.next].id == id {
+	if q.next >= len(q.tracks) {
+		q.next = 0
+	}
+	if len(q.tracks) > 0 && q.tracks[q.next].id == id {
 		q.next++
 		return q.tracks[q.next-1]
 	}
