@@ -204,6 +204,24 @@ func TestAnUpdateInEveryFrameWorksAtAnyRefreshRate(t *testing.T) {
 	}
 }
 
+func TestAnUpdateInEachOfAFewFramesASecondKeepsThePlayerMoving(t *testing.T) {
+	for _, frame := range []time.Duration{90 * ms, 120 * ms, 150 * ms, 200 * ms, 300 * ms} {
+		d := newDuel(t, standsIn, netclient.PredictorConfig{})
+		d.input = func() move { return move{dx: 1} }
+		play := func(length time.Duration) {
+			for range length / frame {
+				d.Wait(d.Clock.Elapsed + frame)
+				d.update()
+				d.Sys.Render()
+			}
+		}
+		play(6 * time.Second)
+		d.missed = 0
+		play(18 * time.Second)
+		testkit.Equal(t, "inputs that came late, at an Update every "+frame.String(), d.missed, 0)
+	}
+}
+
 func TestThePlayerIsEvenAt144HzThoughUpdatesDelayRender(t *testing.T) {
 	forEachServer(t, func(d *duel) {
 		const hz = 144

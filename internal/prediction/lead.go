@@ -59,6 +59,9 @@ func (l *lead) observe(s *schedule, at time.Duration, received uint32, early int
 	p.least, p.sum, p.count = min(p.least, reading), p.sum+reading, p.count+1
 
 	target, ahead := s.tick, l.lowest()
+	if s.period > max(longestStall, 2*s.tick) { // it reads the lead once for each batch of inputs, and maybe at its highest
+		target = s.period
+	}
 	if l.centered {
 		target, ahead = 0, l.mean()
 	} else if s.pace > 0 && s.pace < 1 {

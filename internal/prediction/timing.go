@@ -50,7 +50,7 @@ func (s *Simulation) acknowledge(a acknowledgement, now time.Duration) {
 		s.numberOn(a, elapsed)
 	}
 	wasAnchored := t.anchored
-	t.anchored = t.anchored || serial.Diff(log.seq, a.ack) <= s.newest-log.runFrom
+	t.anchored = t.anchored || s.isOfThisRun(a.ack)
 	log.acknowledge(a)
 
 	s.schedule.locked = t.anchored && (a.received != 0 || s.config.NewestInput) || s.schedule.locked
@@ -78,11 +78,19 @@ func (s *Simulation) acknowledge(a acknowledgement, now time.Duration) {
 	s.report()
 }
 
+// isOfThisRun reports whether an input has been made since the numbering last began again.
+func (s *Simulation) isOfThisRun(seq uint32) bool {
+	age := serial.Diff(s.inputs.seq, seq)
+	return age >= 0 && age <= s.newest-s.inputs.runFrom
+}
+
 // numberOn answers an Ack that is after the newest input.
 func (s *Simulation) numberOn(a acknowledgement, elapsed int) {
 	log, t := &s.inputs, &s.timing
 	standsIn := a.received != 0
-	if standsIn && t.anchored && serial.Diff(a.ack, t.ack) <= elapsed+s.backlog {
+	// Between slow Updates, such a server can take up a run and pass its end before any Ack is within it.
+	following := t.anchored || t.heard && s.isOfThisRun(a.received)
+	if standsIn && following && serial.Diff(a.ack, t.ack) <= elapsed+s.backlog {
 		log.seq = a.ack
 		log.pending, log.unreceived = 0, 0
 		t.overtaken = true
