@@ -58,7 +58,7 @@ func (s staged[S]) Shift(state, from, to S, weight float64) S {
 }
 
 func (s staged[S]) Reach(from, to S) S {
-	if s.stream.queue.Teleported(from, to) {
+	if s.stream.shared.Teleported(from, to) {
 		return from
 	}
 	if slide := s.stream.shared.Slide; slide != nil {

@@ -34,5 +34,6 @@ func (s *Stream[S]) SetCoasting(coast bool) {
 // teleported runs inside Push, so it must be quick and must not call the client.
 // Give the server's compensator the same rule. Nil removes it.
 func (s *Stream[S]) SetTeleportRule(teleported func(from, to S) bool) {
+	s.shared.TeleportRule = teleported
 	s.queue.Configure(func(c *store.Config[S]) { c.Teleported = teleported })
 }

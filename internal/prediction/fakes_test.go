@@ -76,7 +76,6 @@ func (*newest[S]) Epoch() int                               { return 0 }
 func (*newest[S]) Playhead() (time.Duration, bool)          { return 0, false }
 func (*newest[S]) Removed(prediction.ID) bool               { return false }
 func (*newest[S]) Delayed(prediction.ID) (state S, ok bool) { return state, false }
-func (*newest[S]) Teleported(_, _ S) bool                   { return false }
 func (*newest[S]) SetLocal(prediction.ID, bool)             {}
 func (*newest[S]) SetHidden(prediction.ID, bool)            {}
 func (*newest[S]) SkipLives(prediction.ID)                  {}

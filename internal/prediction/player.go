@@ -217,7 +217,7 @@ func (p *Player[S, I]) checkEffects() {
 }
 
 func (p *Player[S, I]) settle() {
-	byRule := p.compare && p.present && p.rules.stream.Store.Teleported(p.before, p.state)
+	byRule := p.compare && p.present && p.rules.stream.Teleported(p.before, p.state)
 	p.Sim.outcome.jumped = p.entity.settle(byRule)
 }
 

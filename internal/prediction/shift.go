@@ -36,6 +36,11 @@ func distance(a, b motion.Vec) float64 {
 	return math.Sqrt(dx*dx + dy*dy)
 }
 
+// Teleported applies the game's teleport rule, if it has one.
+func (s *Stream[S]) Teleported(from, to S) bool {
+	return s.TeleportRule != nil && s.TeleportRule(from, to)
+}
+
 // slide returns as much of the way from a free place to another as the level allows.
 func (s *Stream[S]) slide(from, to S) S {
 	if s.Slide == nil {

@@ -28,7 +28,6 @@ type Store[S any] interface {
 	AppendLatest(dst []store.Record[S]) []store.Record[S]
 	AppendRemoved(dst []store.Reading[S]) []store.Reading[S]
 	Removed(id ID) bool
-	Teleported(from, to S) bool
 	SetLocal(id ID, local bool)
 	SetHidden(id ID, hidden bool)
 	SkipLives(id ID)
@@ -46,9 +45,10 @@ type Stream[S any] struct {
 	Store   Store[S]
 	Picture Picture[S]
 	Blend   func(a, b S, t float64) S
-	// The stream keeps these up to date. Either may be nil.
-	Position *motion.Position[S]
-	Slide    func(from, to S) S
+	// The stream keeps these up to date. Each may be nil.
+	TeleportRule func(from, to S) bool
+	Position     *motion.Position[S]
+	Slide        func(from, to S) S
 	// Riders is nil unless the stream has riders or carriers.
 	Riders *attach.Stage[S]
 

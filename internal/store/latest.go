@@ -65,7 +65,6 @@ type Reading[S any] struct {
 // Read fills in each reading from its ID, as Latest would, and returns what Version would.
 func (q *Queue[S]) Read(readings []Reading[S]) (version int) {
 	q.mu.Lock()
-	defer q.mu.Unlock()
 	for i := range readings {
 		r := &readings[i]
 		k := q.find(r.ID)
@@ -74,7 +73,9 @@ func (q *Queue[S]) Read(readings []Reading[S]) (version int) {
 			r.At, r.Local = q.knownUntil(k), k.control.local()
 		}
 	}
-	return q.version + q.epoch
+	version = q.version + q.epoch
+	q.mu.Unlock()
+	return version
 }
 
 // AppendRemoved appends each removed entity that the queue still has a state of,

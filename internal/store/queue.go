@@ -99,14 +99,6 @@ func (q *Queue[S]) Epoch() int {
 	return q.epoch
 }
 
-// Teleported applies the game's teleport rule, if it has one.
-func (q *Queue[S]) Teleported(from, to S) bool {
-	q.mu.Lock()
-	rule := q.config.Teleported
-	q.mu.Unlock()
-	return rule != nil && rule(from, to)
-}
-
 // find returns the track of an ID, or nil. Servers mostly list entities in
 // order, so it first tries the track after the last one found.
 func (q *Queue[S]) find(id ID) *track[S] {
