@@ -48,7 +48,7 @@
 //   - Loss of 2.5% or more over WebTransport, while it takes over 2,400 bytes a round trip and over
 //     24 kB/s: as much as QUIC will not hold back, which is about three packets in a round trip at 10%.
 //   - A queue of over 100 ms for 400 ms, in more than two late packets: 70% of what the link carried,
-//     rising again as the queue clears, or at once if it turns out to have been a stall.
+//     rising again as the queue clears. On a link with no limit so far, one under 300 ms must last 1.5 s.
 //   - 48 frames in flight, on a very long round trip: 12 more in each round trip.
 //   - Nothing for 200 ms beyond the round trip: pings, until one is answered.
 //   - Packets, but none of the snapshots in them: 300 bytes a second, until it decodes one or times out.
