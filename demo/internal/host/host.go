@@ -64,5 +64,7 @@ func play(server *online.Server, world *World, tick int) error {
 	if err != nil {
 		return err
 	}
-	return server.Publish(arena.Ships.UpdateEach(snapshot.Entities, world.seenBy))
+	update := arena.Ships.UpdateEach(snapshot.Entities, world.seenBy)
+	defer update.Release()
+	return server.Publish(update)
 }
