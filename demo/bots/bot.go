@@ -36,6 +36,9 @@ type bot struct {
 	// straight lines, and only in the frame before a shot.
 	light bool
 	drawn bool // in the last frame
+	// firing is set until a tick has taken its shot. Under a slowed server that can be frames later,
+	// and the shot claims the picture of then.
+	firing bool
 }
 
 // tally is one bot's share of the report.
@@ -94,9 +97,11 @@ func (b *bot) frame(ticks int) error {
 	}
 	b.tally.frames++
 	for range ticks {
-		b.Step(b.decide())
+		input := b.decide()
+		_, fired := b.Step(input)
+		b.firing = (b.firing || input.Fire) && !fired
 	}
-	if own, _ := b.Own.State(); !b.light || own.Alive() && b.wait <= mostTicksPerFrame {
+	if own, _ := b.Own.State(); !b.light || own.Alive() && (b.firing || b.wait <= mostTicksPerFrame) {
 		b.Systems.Network()
 		b.Systems.Render()
 		b.drawn = true

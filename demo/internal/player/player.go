@@ -93,8 +93,11 @@ func (p *Player) Step(input arena.Input) (ship arena.Ship, fired bool) {
 	}
 	p.Own.Control(id)
 	before, after := p.Own.Step(input)
-	if p.pending = p.Own.AppendPending(p.pending[:0]); len(p.pending) > 0 {
-		p.aims.add(p.aim(p.pending[len(p.pending)-1]))
+	p.pending = p.Own.AppendPending(p.pending[:0])
+	for _, input := range p.pending { // a Step may run no tick, or several
+		if _, noted := p.aims.of(input.Seq); !noted {
+			p.aims.add(p.aim(input))
+		}
 	}
 	return after, arena.Fired(before, after)
 }
