@@ -34,14 +34,14 @@ func TestAServerThatLosesTicksLosesNoInput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, online.ServerConfig{})
 		p := g.joinDirect()
-		g.run(time.Second)
+		g.run(100 * ms)
 		applied, sent := 0, 0
 		g.onInput = func(*online.Peer, netclient.Input[move]) { applied++ }
 		for ; sent < 1800; sent++ {
 			testkit.Must(t, moves.Send(p.Client, walk(), netclient.View{}))
 			time.Sleep(tick)
 			synctest.Wait()
-			if sent < 100 || sent >= 118 { // its clock stands still for 300 ms
+			if sent < 100 || sent >= 130 { // its clock stands still for half a second
 				g.tick(g.now + tick)
 			}
 		}
