@@ -20,7 +20,8 @@ func (g *game) drawField(status online.Status) {
 	c, score := g.canvas, g.score(status)
 	c.drawFloor()
 	c.clearCaptions()
-	scoreArea := c.place(score, c.bottomLeft()) // first, so that the captions make way
+	insideWall := arena.Vec{X: 2*margin + c.width(score, fontSize)/2, Y: -2.5 * margin}
+	scoreArea := c.place(score, c.bottomLeft().Add(insideWall)) // first, so that the captions make way
 	c.within(c.bounds(), g.drawArena)
 	c.caption(score, scoreArea.centre(), 0, white)
 }
