@@ -64,7 +64,8 @@ func (w *world[S]) released(releases uint64) bool { return w.releases.Load() != 
 
 // encode sorts and encodes the entities. The error names those that it leaves out.
 func (w *world[S]) encode(entities []netclient.Entity[S]) error {
-	given := append(w.entities[:0], entities...)
+	w.entities = append(w.entities[:0], entities...)
+	given := w.entities // add then writes the good ones over its start
 	slices.SortStableFunc(given, func(a, b netclient.Entity[S]) int { return cmp.Compare(a.ID, b.ID) })
 	w.entities, w.data = given[:0], w.data[:0]
 	w.ids, w.records = slices.Grow(w.ids[:0], len(given)), slices.Grow(w.records[:0], len(given))
