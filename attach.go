@@ -3,6 +3,7 @@ package netlerp
 import (
 	"fmt"
 
+	"github.com/netlerp/netlerp/internal/attach"
 	"github.com/netlerp/netlerp/internal/fields"
 	"github.com/netlerp/netlerp/netclient"
 	"github.com/netlerp/netlerp/netserver"
@@ -31,9 +32,6 @@ func Attach[S, C any, R, CR comparable](riders *Kind[S, R], carriers *Kind[C, CR
 	carriers.carries = true
 	return riders
 }
-
-// maxRiders bounds a chain of riders, as package netclient does, and so ends a cycle.
-const maxRiders = 16
 
 // A seat is an attachment to carriers of any kind.
 type seat[S any] interface {
@@ -71,7 +69,7 @@ func (a *attachment[S, C, R, CR]) place(s *Server, rider S, depth int) (S, bool)
 
 // seated returns a state as it is on its carrier, or false if it rides none.
 func (s *source[S, R]) seated(state S, depth int) (S, bool) {
-	for i := 0; i < len(s.kind.seats) && depth < maxRiders; i++ {
+	for i := 0; i < len(s.kind.seats) && depth < attach.MaxDepth; i++ {
 		if seated, riding := s.kind.seats[i].place(s.server, state, depth); riding {
 			return seated, true
 		}

@@ -35,10 +35,7 @@ func (o *Offset[S]) Active(now time.Duration) bool {
 
 // Apply returns s as it is to be drawn.
 func (o *Offset[S]) Apply(blend func(a, b S, t float64) S, s S, now time.Duration) S {
-	if !o.Active(now) {
-		return s
-	}
-	return Shift(blend, s, o.truth, o.drawn, o.weight(now))
+	return o.ApplyBy(func(s, from, to S, weight float64) S { return Shift(blend, s, from, to, weight) }, s, now)
 }
 
 // ApplyBy is Apply with another function in place of [Shift].

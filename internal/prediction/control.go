@@ -76,8 +76,7 @@ func (c *control[S]) take() {
 func (c *control[S]) letGo() {
 	sim, stream := c.rules.sim, c.rules.stream
 	if c.held {
-		drawn, present := c.drawn()
-		present = present && !c.rules.stream.Picture.Overtaken() // it is of the next room, and the frame is not
+		drawn, present := c.drawnInFrame()
 		if c.held = false; stream.holder(c.id) == nil {
 			stream.Store.SetLocal(c.id, false)
 			if present && sim.config.HalfLife > 0 {
@@ -98,14 +97,19 @@ func (c *control[S]) State() (S, bool) {
 // Drawn returns the state to draw, in its seat if it rides.
 func (c *control[S]) Drawn() (S, bool) {
 	c.followServer()
-	drawn, present := c.drawn()
-	present = present && !c.rules.stream.Picture.Overtaken() // it is of the next room, and the frame is not
+	drawn, present := c.drawnInFrame()
 	if riders := c.rules.stream.Riders; riders != nil && present {
 		if seated, ok := riders.Draw(c.id); ok {
 			return seated, true
 		}
 	}
 	return drawn, present
+}
+
+// drawnInFrame is drawn, but reports false while the entity is of the next room and the frame is not.
+func (c *control[S]) drawnInFrame() (S, bool) {
+	drawn, present := c.drawn()
+	return drawn, present && !c.rules.stream.Picture.Overtaken()
 }
 
 func (c *control[S]) drawn() (S, bool) {
