@@ -24,7 +24,8 @@ const (
 // All but receive are for the game's goroutine.
 type inputReceiver interface {
 	receive(item *protocol.Item) error
-	collect(now time.Duration)
+	// collect takes the game's time, and the real time at which its clock would have read 0.
+	collect(now time.Duration, zero time.Time)
 	acks() (applied, received uint32)
 	// discard says whether inputs are dropped as they fall due. They are still
 	// acknowledged, so that the numbering is right when the client steers again.
@@ -113,8 +114,8 @@ func (r *typedReceiver[I]) wants(item *protocol.Item) bool {
 	return true
 }
 
-func (r *typedReceiver[I]) collect(now time.Duration) {
-	zero, isNew := time.Now().Add(-now), r.zero.IsZero()
+func (r *typedReceiver[I]) collect(now time.Duration, zero time.Time) {
+	isNew := r.zero.IsZero()
 	if isNew {
 		r.zero = zero
 	}

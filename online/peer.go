@@ -99,11 +99,12 @@ func (p *Peer) leave(err error) {
 }
 
 // collect brings to the game's goroutine what the connection's have done since the last tick.
-func (p *Peer) collect() {
+// zero is the real time at which the game's clock would have read 0.
+func (p *Peer) collect(zero time.Time) {
 	// Inputs first, so that every snapshot which they can name is then in the log.
 	for _, in := range p.inputs {
 		if in != nil {
-			in.collect(p.server.now)
+			in.collect(p.server.now, zero)
 		}
 	}
 	p.collectCommands()

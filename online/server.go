@@ -149,8 +149,9 @@ func (s *Server) Tick(now time.Duration) (joined, left []*Peer) {
 		s.peers = append(s.peers, p)
 		s.lobby.add(p)
 	}
+	zero := time.Now().Add(-now)
 	for _, p := range s.peers {
-		p.collect()
+		p.collect(zero)
 	}
 	return joined, left
 }
