@@ -32,10 +32,7 @@ cd "$work"
 } | sort -u | xargs perl -0777 -pi -e 's{^//go:build .*\n}{}m; s{\A}{//go:build ignore\n\n}'
 
 # What is left is a user's own code, in a module of another name with its own internal packages.
-# What the Playback methods return is not promised, so lines that use it go.
-find . -name '*.go' -exec perl -ni -e "
-	s{\"\Q$module\E/((?:[a-z]+/)*internal/)}{\"release/\$1};
-	print unless \$ARGV =~ /_test.go/ && /\.Playback\(\)\./" {} +
+find . -name '*.go' -exec perl -pi -e "s{\"\Q$module\E/((?:[a-z]+/)*internal/)}{\"release/\$1}" {} +
 go mod edit -module release
 go work init . "$project"
 
