@@ -147,6 +147,12 @@ func (c *canvas) clearCaptions() {
 	c.captions.Reset(image.Rect(int(b.x), int(b.y), int(b.x+b.width), int(b.y+b.height)).Inset(margin / 2))
 }
 
+// keepClear has later captions make way for a disc of the arena.
+func (c *canvas) keepClear(at arena.Vec, radius float32) {
+	middle, r := c.inPoints(at), radius*c.scale
+	c.captions.Place(image.Rect(int(middle.X-r), int(middle.Y-r), int(middle.X+r), int(middle.Y+r)))
+}
+
 // place finds room for a caption, as near as it can to where its middle is wanted.
 func (c *canvas) place(s string, middle arena.Vec) rect {
 	size := image.Pt(int(c.width(s, fontSize))+margin, lineHeight)

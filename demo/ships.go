@@ -34,31 +34,45 @@ func (g *game) drawArena() {
 			c.sprite(c.ghost, r.Ghost.Pos, r.Ghost.Aim, ghostScale, ghostScale, faded(arena.Color(r.ID), 0.8))
 		}
 	}
+	var players []namedShip
 	for _, r := range remotes {
 		drawShip(c, r.Ship, arena.Color(r.ID))
 		if r.ID > host.Drones && id != 0 { // while disconnected, one of these is the player's own
-			drawNameTag(c, r.Pos, playerName(r.ID), cream)
+			players = append(players, namedShip{r.Pos, playerName(r.ID), cream})
 		}
 	}
 	if own, ok := g.player.Own.Drawn(); ok && own.Alive() && id != 0 {
 		drawShip(c, own, white)
-		drawNameTag(c, own.Pos, "you, "+playerName(id), silver)
+		c.keepClear(own.Pos, arena.Radius)
+		players = append(players, namedShip{own.Pos, "you, " + playerName(id), silver})
+	}
+	for _, p := range players {
+		c.disc(c.ring, p.at, haloRadius, lit(p.fill, 0.5))
+	}
+	for _, p := range players { // last, so that no ship covers a name
+		drawNameTag(c, p)
 	}
 	g.effects.draw(c)
 }
 
 func playerName(id netclient.ID) string { return fmt.Sprint("player ", id-host.Drones) }
 
-// drawNameTag rings a player's ship, and hangs a name under it or, at the bottom wall, over it.
-func drawNameTag(c *canvas, at arena.Vec, name string, fill color.RGBA) {
-	c.disc(c.ring, at, haloRadius, lit(fill, 0.5))
-	middle := c.beside(at, haloRadius)
+// A namedShip is a player's, which has a ring and a name tag.
+type namedShip struct {
+	at   arena.Vec
+	name string
+	fill color.RGBA
+}
+
+// drawNameTag hangs a name under a ship or, at the bottom wall, over it.
+func drawNameTag(c *canvas, ship namedShip) {
+	middle := c.beside(ship.at, haloRadius)
 	if middle.Y+lineHeight > c.bottomLeft().Y {
-		middle = c.beside(at, -haloRadius)
+		middle = c.beside(ship.at, -haloRadius)
 	}
-	tag := c.place(name, middle)
-	c.box(tag, fill)
-	c.caption(name, tag.centre(), 0, night)
+	tag := c.place(ship.name, middle)
+	c.box(tag, ship.fill)
+	c.caption(ship.name, tag.centre(), 0, night)
 }
 
 func drawShip(c *canvas, ship arena.Ship, tint color.RGBA) {
